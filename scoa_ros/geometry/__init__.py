@@ -1,0 +1,1 @@
+"""Poses, transform history, camera models, grids and scans."""

@@ -1,0 +1,1 @@
+"""Routes and waypoints from a costmap, and the memory of one search."""

@@ -1,0 +1,80 @@
+"""Shortest routes over the cells where a robot fits."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
+
+from scoa_ros.arrays import Floats, Ints, Mask
+from scoa_ros.geometry.grid import Grid
+from scoa_ros.geometry.pose import angle_of
+
+NODE_SPACING = 0.1
+SET_OFF = 1.0
+"""A route "sets off" towards the point this many metres along it."""
+
+# Knight's moves as well as the eight neighbours keep lengths within 3% of the straight line.
+_MOVES = np.array([(0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1)])
+
+
+def clearance(blocked: Mask, resolution: float) -> Floats:
+    """Metres from each cell to the nearest blocked one."""
+    cells = cv2.distanceTransform((~blocked).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    return cells * resolution
+
+
+class Roadmap:
+    """The passable cells of a grid, thinned to `NODE_SPACING`, as a graph."""
+
+    def __init__(self, passable: Grid) -> None:
+        stride = max(1, round(NODE_SPACING / passable.resolution))
+        rows, columns = np.nonzero(passable.cells[::stride, ::stride])
+        self.cells = rows * stride, columns * stride
+        self.points = passable.centre(*self.cells)
+        count = len(rows)
+        nodes = np.full(np.array(passable.cells.shape) // stride + 5, -1, np.int32)
+        nodes[rows, columns] = np.arange(count)
+        ends = nodes[rows[:, None] + _MOVES[:, 0], columns[:, None] + _MOVES[:, 1]]
+        joined = ends >= 0
+        lengths = np.broadcast_to(np.hypot(*_MOVES.T) * stride * passable.resolution, ends.shape)
+        starts = np.concatenate([[0], joined.sum(axis=1).cumsum()]).astype(np.int32)
+        one_way = csr_array((lengths[joined], ends[joined], starts), shape=(count, count))
+        self._graph = one_way + one_way.T
+        self._tree = KDTree(self.points, balanced_tree=False, compact_nodes=False)
+
+    def nearest(self, points: Floats) -> Ints:
+        return np.asarray(self._tree.query(points)[1])
+
+    def routes_from(self, points: Floats) -> "Routes":
+        """Routes to every node from one point, or from the nearest of several."""
+        sources = np.atleast_1d(self.nearest(points))
+        lengths, previous, _ = dijkstra(
+            self._graph, indices=sources, min_only=True, return_predecessors=True
+        )
+        return Routes(self.points, lengths, previous)
+
+
+@dataclass(frozen=True)
+class Routes:
+    points: Floats
+    lengths: Floats
+    """Metres to each node; infinite where it cannot be reached."""
+    previous: Ints
+
+    def path(self, node: int) -> Floats:
+        """The points from the source to `node`."""
+        nodes = [node]
+        while self.previous[nodes[-1]] >= 0:
+            nodes.append(self.previous[nodes[-1]])
+        return self.points[nodes[::-1]]
+
+    def set_off(self, nodes: Ints) -> Floats:
+        """The bearing on which the route to each node leaves the source."""
+        far = (self.lengths > SET_OFF) & (self.previous >= 0)
+        early = np.where(far, self.previous, np.arange(len(far)))
+        while far[early[nodes]].any():
+            early = early[early]
+        return angle_of(self.points[early[nodes]] - self.points[self.lengths.argmin()])
