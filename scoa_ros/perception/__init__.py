@@ -1,0 +1,1 @@
+"""Stitching, the 36 views, and the open-vocabulary detector."""

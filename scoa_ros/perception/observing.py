@@ -1,0 +1,38 @@
+"""From the frames of one turn to what the robot saw there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scoa_ros.geometry.camera import Frame
+from scoa_ros.geometry.grid import Scan
+from scoa_ros.geometry.pose import Pose
+from scoa_ros.perception.detector import Detector
+from scoa_ros.perception.ranging import range_from_scan
+from scoa_ros.perception.sighting import Observation
+from scoa_ros.perception.stitching import stitch
+
+
+def observe(
+    detector: Detector,
+    frames: Sequence[Frame],
+    labels: Sequence[str],
+    *,
+    base: Pose,
+    scan: Scan | None,
+    map_from_odom: Pose,
+) -> Observation:
+    """`frames`, `base` and `scan` are in the odometry frame, which does not jump in mid-turn."""
+    panorama = stitch(frames, base.yaw)
+    sightings = detector.detect(panorama, labels)
+    if scan:
+        sightings = [range_from_scan(sighting, scan, seen_from=base) for sighting in sightings]
+    names = [*labels, *(sighting.label for sighting in sightings)]
+    return Observation(
+        pose=map_from_odom.then(base),
+        camera_height=float(np.mean([frame.odom_from_optical[2, 3] for frame in frames])),
+        sightings=sightings,
+        view_mask=panorama.view_mask(),
+        words={name: detector.embedding(name) for name in names},
+        jpeg=panorama.jpeg(),
+    )

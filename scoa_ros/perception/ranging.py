@@ -1,0 +1,36 @@
+"""How far away a sighting is, from one viewpoint. `mapping.leads` adds the second."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from scoa_ros.geometry.grid import Scan
+from scoa_ros.geometry.pose import Pose, angle_of, length_of, wrap
+from scoa_ros.perception.panorama import Panorama
+from scoa_ros.perception.sighting import Sighting
+
+_NEAR_SIDE = 25
+"""The percentile of the ranges inside a box that counts as the thing and not its background."""
+
+
+def range_from_depth(sighting: Sighting, panorama: Panorama) -> Sighting:
+    if panorama.ranges is None:
+        return sighting
+    across, up = np.meshgrid(*[np.linspace(-0.3, 0.3, 9)] * 2)
+    cells = panorama.cells(
+        sighting.heading + across * sighting.width, sighting.elevation + up * sighting.height
+    )
+    ranges = panorama.ranges[cells]
+    ranges = ranges[np.isfinite(ranges) & (ranges > 0)]
+    if len(ranges) < across.size / 4:
+        return sighting
+    return replace(sighting, range=float(np.percentile(ranges, _NEAR_SIDE)), from_depth=True)
+
+
+def range_from_scan(sighting: Sighting, scan: Scan, *, seen_from: Pose) -> Sighting:
+    """A range from depth is kept."""
+    returns = seen_from.inverse().place(scan.points)
+    within = np.abs(wrap(angle_of(returns) - sighting.heading)) < max(0.4 * sighting.width, 0.03)
+    if sighting.from_depth or not within.any():
+        return sighting
+    return replace(sighting, range=float(np.percentile(length_of(returns[within]), _NEAR_SIDE)))

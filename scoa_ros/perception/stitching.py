@@ -1,0 +1,96 @@
+"""Frames from a turn on the spot, laid into one panorama by their poses alone."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from scoa_ros.arrays import Floats
+from scoa_ros.geometry.camera import Camera, Frame
+from scoa_ros.geometry.pose import Pose, angle_of
+from scoa_ros.perception.panorama import MAX_WIDTH, Panorama
+
+OVERLAP = math.radians(8)
+"""Between neighbouring frames of a turn, so that a sloppy turn leaves no gap."""
+
+
+def turn_steps(sweep: float) -> int:
+    """How many frames, each `sweep` radians wide, a full turn needs."""
+    return math.ceil(math.tau / max(sweep - OVERLAP, sweep / 2))
+
+
+def stitch(frames: Sequence[Frame], yaw: float) -> Panorama:
+    """The panorama centred on `yaw`, an angle in the frames' odometry frame."""
+    height = min(round(math.pi * frames[0].camera.fx), MAX_WIDTH // 2)
+    width = 2 * height
+    image, best = np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.float32)
+    has_depth = any(frame.depth is not None for frame in frames)
+    ranges = np.full((height, width), np.nan, np.float32) if has_depth else None
+    for frame in frames:
+        camera, picture = frame.camera, frame.image
+        if (shrink := height / math.pi / camera.fx) < 0.7:
+            size = round(camera.width * shrink), round(camera.height * shrink)
+            camera = camera.resized(*size)
+            picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+        facing = float(angle_of(frame.odom_from_optical[:2, 2]))
+        tilt = (Pose(0, 0, -facing).matrix @ frame.odom_from_optical)[:3, :3]
+        patch = _patch(camera, tuple((tilt.round(3) + 0.0).ravel()), height)
+        colours = cv2.remap(picture, patch.pixels, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        left = (patch.left - round((facing - yaw) / math.pi * height)) % width
+        rows = slice(patch.top, patch.top + len(colours))
+        # A patch that runs off the right edge goes on at the left.
+        split = min(width - left, colours.shape[1])
+        for start, part in (left, np.s_[:, :split]), (0, np.s_[:, split:]):
+            if not (columns := colours[part].shape[1]):
+                continue
+            # Each pixel comes from the frame that saw it most squarely: blending would show
+            # near things twice, since the camera does not turn about its own centre.
+            region = rows, slice(start, start + columns)
+            better = patch.squareness[part] > best[region]
+            np.maximum(best[region], patch.squareness[part], out=best[region])
+            cv2.copyTo(colours[part], better.view(np.uint8), image[region])
+            if ranges is not None:
+                np.copyto(ranges[region], _ranges(frame, camera, patch)[part], where=better)
+    return Panorama(image, best > 0, ranges)
+
+
+class _Patch(NamedTuple):
+    """The part of a panorama that a camera facing straight ahead fills."""
+
+    top: int
+    left: int
+    pixels: Floats
+    squareness: Floats
+    """The cosine from the optical axis; zero outside the picture."""
+    range_per_depth: Floats
+
+
+@lru_cache(maxsize=8)
+def _patch(camera: Camera, tilt: tuple[float, ...], height: int) -> _Patch:
+    def project(rows: Floats, columns: Floats) -> tuple[Floats, Floats, Floats]:
+        heading = math.pi - (columns + 0.5) * math.pi / height
+        elevation = math.pi / 2 - (rows[:, None] + 0.5) * math.pi / height
+        level = np.cos(elevation)
+        parts = level * np.cos(heading), level * np.sin(heading), np.sin(elevation)
+        rays = np.stack(np.broadcast_arrays(*parts), axis=-1) @ np.reshape(tilt, (3, 3))
+        pixels, inside = camera.project(rays)
+        return pixels, rays[..., 2] * inside, level / np.maximum(rays[..., 2], 1e-3)
+
+    step = 16
+    rough = project(np.arange(0, height, step), np.arange(0, 2 * height, step))[1]
+    rows, columns = (
+        np.arange(max(seen.min() - 1, 0) * step, min((seen.max() + 2) * step, limit))
+        for seen, limit in zip(np.nonzero(rough), (height, 2 * height), strict=True)
+    )
+    return _Patch(rows[0], columns[0], *(a.astype(np.float32) for a in project(rows, columns)))
+
+
+def _ranges(frame: Frame, camera: Camera, patch: _Patch) -> Floats:
+    if frame.depth is None:
+        return np.full_like(patch.squareness, np.nan)
+    depth = cv2.resize(frame.depth, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST)
+    along_axis = cv2.remap(depth, patch.pixels, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
+    return np.asarray(along_axis * patch.range_per_depth)
