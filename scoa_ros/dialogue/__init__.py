@@ -1,0 +1,1 @@
+"""Questions, replies, and whoever gives them."""

@@ -1,0 +1,88 @@
+"""What a costmap says about getting around."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from scoa_ros.arrays import Floats, Ints
+from scoa_ros.errors import ScoaError
+from scoa_ros.geometry.grid import FREE, INSCRIBED, LETHAL, UNKNOWN, Grid, Scan
+from scoa_ros.geometry.pose import Pose, angle_of, length_of
+from scoa_ros.mapping.routes import Roadmap, Routes, clearance
+
+SIGHT = 10.0
+"""Metres."""
+
+
+class Chart:
+    """The floor within `radius` of `centre`. Arrays are per node of `roadmap`."""
+
+    def __init__(self, costmap: Grid, centre: Floats, radius: float) -> None:
+        self.costmap = costmap = costmap.around(centre, radius)
+        self._free = (costmap.cells >= FREE) & (costmap.cells < INSCRIBED)
+        rows, columns = np.nonzero(self._free)
+        far = length_of(costmap.centre(rows, columns) - centre) > radius
+        self._free[rows[far], columns[far]] = False
+        self.roadmap = Roadmap(costmap.with_cells(self._free))
+        if not len(self.roadmap.points):
+            raise ScoaError(
+                "The costmap has no free floor near the robot. Check that the robot is localised "
+                "and that the costmap gets its scans."
+            )
+        self.points = self.roadmap.points
+        self._routes: dict[int, Routes] = {}
+
+    def routes_from(self, point: Floats) -> Routes:
+        node = int(self.roadmap.nearest(point))
+        if node not in self._routes:
+            self._routes[node] = self.roadmap.routes_from(point)
+        return self._routes[node]
+
+    def goal_at(self, node: int, robot: Pose, *, facing: Floats | None = None) -> Pose:
+        """The pose at a node; by default, as the robot will arrive, which needs no last turn."""
+        point = self.points[node]
+        if facing is None:
+            facing = 2 * point - self.routes_from(robot.point).path(node)[-4:][0]
+        return Pose.at(point, angle_of(facing - point))
+
+    @cached_property
+    def clearance(self) -> Floats:
+        return self._per_node(clearance(~self._free, self.costmap.resolution))
+
+    @cached_property
+    def frontier(self) -> Floats:
+        """1 beside unknown floor."""
+        unknown = (self.costmap.cells == UNKNOWN).astype(np.uint8)
+        return self._per_node(cv2.dilate(unknown, np.ones((5, 5), np.uint8)))
+
+    def unknown_shares(self, nodes: Ints, radius: float) -> Floats:
+        """How much is unknown around each node: in all, and within the hull of what is known,
+        where it is likelier to be more house than to be outdoors."""
+        unknown = self.costmap.cells == UNKNOWN
+        side = (round(2 * radius / self.costmap.resolution) | 1,) * 2
+        known = cv2.blur((~unknown).astype(np.float32), side, borderType=cv2.BORDER_CONSTANT)
+        inside = (unknown * self._hull).astype(np.float32)
+        inside = cv2.blur(inside, side, borderType=cv2.BORDER_CONSTANT)
+        return np.stack([1 - self._per_node(known)[nodes], self._per_node(inside)[nodes]], axis=-1)
+
+    def sight_from(self, point: Floats) -> Scan:
+        """How far the view from a point is clear. One sees round the legs of chairs."""
+        scan = self._walls.scan_from(point, SIGHT)
+        beside = [np.roll(scan.ranges, shift) for shift in range(-3, 4)]
+        return Scan(scan.pose, scan.angles, np.median(np.minimum(beside, SIGHT), axis=0))
+
+    @cached_property
+    def _walls(self) -> Grid:
+        solid = (self.costmap.cells == LETHAL) | (self.costmap.cells == UNKNOWN)
+        return self.costmap.with_cells(solid.astype(np.uint8))
+
+    @cached_property
+    def _hull(self) -> Ints:
+        known = (self.costmap.cells != UNKNOWN).astype(np.uint8)
+        rims = cv2.findContours(known, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        corners = cv2.boxPoints(cv2.minAreaRect(np.concatenate(rims))).astype(np.int32)
+        return cv2.fillConvexPoly(np.zeros_like(known), corners, 1)
+
+    def _per_node(self, cells: Floats) -> Floats:
+        return cells[self.roadmap.cells]

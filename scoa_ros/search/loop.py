@@ -1,0 +1,100 @@
+"""The one search loop: it carries out an agent's decisions on a robot and a person."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from scoa_ros.dialogue.replies import Person, Reply
+from scoa_ros.errors import ScoaError
+from scoa_ros.geometry.grid import Grid
+from scoa_ros.geometry.pose import Pose
+from scoa_ros.perception.sighting import Observation
+from scoa_ros.search.agent import Agent, Ask, Found, GiveUp
+from scoa_ros.search.record import Exchange, Outcome, Run
+
+DEFAULT_TIME_LIMIT = 900.0
+ARRIVED = 0.55
+"""Metres. Nav2 reports success at a substitute for a goal that it cannot reach."""
+MAX_FAILED_GOALS = 8
+"""In a row. Then the robot is stuck, and the house is not searched."""
+
+
+class CancelledError(Exception):
+    """Raised by a robot or a person to end the search. Its message says why."""
+
+
+class Robot(Protocol):
+    """Nav2, or a simulation. Poses are in the map."""
+
+    def look(self, target: str) -> Observation:
+        """Turn on the spot and say what is there."""
+
+    def go(self, goal: Pose) -> bool:
+        """Whether it got there."""
+
+    def costmap(self) -> Grid: ...
+
+    def trail(self) -> list[Pose]:
+        """Where it has been in this search, ending with where it is."""
+
+    def seconds(self) -> float:
+        """Since the search began."""
+
+
+def search(
+    agent: Agent,
+    robot: Robot,
+    person: Person,
+    *,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    watch: Callable[[Run], None] = lambda run: None,
+) -> Run:
+    """`watch` is called whenever the run has grown, but not for its outcome."""
+    run = Run(agent.target)
+    try:
+        run.outcome, run.reason = _steps(run, agent, robot, person, time_limit, watch)
+    except CancelledError as cause:
+        run.outcome, run.reason = Outcome.CANCELLED, str(cause)
+    except ScoaError as cause:
+        run.outcome, run.reason = Outcome.FAILED, str(cause)
+    run.path, run.robot_seconds = robot.trail(), robot.seconds()
+    return run
+
+
+def _steps(
+    run: Run,
+    agent: Agent,
+    robot: Robot,
+    person: Person,
+    time_limit: float,
+    watch: Callable[[Run], None],
+) -> tuple[Outcome, str]:
+    must_look, failures = True, 0
+    while robot.seconds() < time_limit:
+        if must_look:
+            run.panoramas.append(robot.look(run.target))
+            run.costmap = robot.costmap()
+            agent.observe(run.panoramas[-1], run.costmap)
+            watch(run)
+        decision = agent.decide()
+        must_look = not isinstance(decision, Ask)
+        if isinstance(decision, GiveUp):
+            return Outcome.NOT_FOUND, f"I have looked everywhere, and not found the {run.target}."
+        if isinstance(decision, Ask):
+            reply = person.ask(decision.question) if decision.aloud else Reply.NONE
+            run.questions.append(Exchange(decision, reply, len(run.panoramas) - 1))
+            watch(run)
+            if reply is Reply.STOP:
+                return Outcome.CANCELLED, "I was told to stop."
+            agent.hear(decision, reply)
+            continue
+        run.goals.append(decision.goal)
+        watch(run)
+        if robot.go(decision.goal) and robot.trail()[-1].distance_to(decision.goal.point) < ARRIVED:
+            failures = 0
+            if isinstance(decision, Found):
+                return Outcome.FOUND, f"I have found the {run.target}."
+            continue
+        agent.blocked()
+        if (failures := failures + 1) >= MAX_FAILED_GOALS:
+            raise ScoaError(f"{failures} goals in a row failed. Check that the robot can move.")
+    return Outcome.NOT_FOUND, f"My time ran out before I found the {run.target}."

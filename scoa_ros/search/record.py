@@ -1,0 +1,78 @@
+"""The run record: everything that happened in one search."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+from scoa_ros.dialogue.replies import Reply
+from scoa_ros.geometry.grid import Grid
+from scoa_ros.geometry.pose import Pose
+from scoa_ros.perception.sighting import Observation
+from scoa_ros.search.agent import Ask
+
+FORMAT = 1
+
+
+class Outcome(str, Enum):
+    FOUND = "found"
+    NOT_FOUND = "not_found"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Exchange:
+    ask: Ask
+    reply: Reply
+    panorama: int
+
+    def to_json(self) -> dict[str, Any]:
+        question, answered = self.ask.question, self.reply in (Reply.YES, Reply.NO)
+        return {
+            "text": question.text,
+            "reply": self.reply.value,
+            "self_answer": None if answered else "yes" if self.ask.self_answer else "no",
+            "aloud": self.ask.aloud,
+            "kind": question.kind,
+            "panorama": self.panorama,
+            "heading": round(question.heading, 3),
+        }
+
+
+@dataclass
+class Run:
+    target: str
+    outcome: Outcome | None = None
+    """None while the search goes on."""
+    reason: str = ""
+    robot_seconds: float = 0.0
+    path: list[Pose] = field(default_factory=list)
+    panoramas: list[Observation] = field(default_factory=list)
+    questions: list[Exchange] = field(default_factory=list)
+    goals: list[Pose] = field(default_factory=list)
+    costmap: Grid | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "target": self.target,
+            "outcome": self.outcome and self.outcome.value,
+            "reason": self.reason,
+            "robot_seconds": round(self.robot_seconds, 1),
+            "pose": _rounded(self.path[-1]) if self.path else None,
+            "panoramas": [
+                {
+                    "pose": _rounded(seen.pose),
+                    "image": f"panorama-{number:03}.jpg",
+                    "sightings": [s.to_json() for s in seen.sightings if s.believed],
+                }
+                for number, seen in enumerate(self.panoramas)
+            ],
+            "questions": [exchange.to_json() for exchange in self.questions],
+            "goals": [_rounded(goal) for goal in self.goals],
+            "path": [_rounded(pose) for pose in self.path],
+        }
+
+
+def _rounded(pose: Pose) -> list[float]:
+    return [round(float(value), 3) for value in pose]
