@@ -1,0 +1,1 @@
+"""The `scoa` command."""

@@ -1,0 +1,108 @@
+"""The simulated robot's base, lidar and odometry, and the part that Nav2 plays on a real one."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from scoa_ros.arrays import Floats
+from scoa_ros.geometry.camera import BODY_FROM_OPTICAL, Camera
+from scoa_ros.geometry.grid import FREE, INSCRIBED, LETHAL, UNKNOWN, Grid, Scan
+from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of, wrap
+from scoa_ros.mapping.routes import Roadmap, clearance
+from scoa_ros.sim.house import RESOLUTION, ROBOT_RADIUS, House
+
+SPEED, TURN_RATE = 0.3, 0.8
+CAMERA = Camera.pinhole(640, 480, math.radians(70))
+CAMERA_HEIGHT = 0.9
+BASE_FROM_OPTICAL = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, CAMERA_HEIGHT], [0, 0, 0, 1]])
+BASE_FROM_OPTICAL = BASE_FROM_OPTICAL @ BODY_FROM_OPTICAL
+LIDAR_REACH = 10.0
+GOAL_TOLERANCE = 0.5
+"""As in Nav2's planner, a goal that cannot be reached is replaced by one this near to it."""
+_SCAN_EVERY = 4
+"""Steps of a route, which are 0.1 to 0.2 m long."""
+
+
+class Body:
+    """`pose` is the truth. Whoever drives it may know only `odometry` and `map_from_odom`."""
+
+    def __init__(self, house: House, start: Pose, rng: np.random.Generator) -> None:
+        self.house, self.pose = house, start
+        self.seconds = self.metres = 0.0
+        self.odometry = Pose(0, 0, 0)
+        self._rng = rng
+        self._wheel_error, self._turn_error = 1 + rng.normal(0, (0.02, 0.004))
+        self._free = np.zeros_like(house.lidar_slice.cells)
+        self._hit = np.zeros(self._free.shape, bool)
+        self._sense()
+
+    @property
+    def estimate(self) -> Pose:
+        return self.map_from_odom.then(self.odometry)
+
+    def costmap(self) -> Grid:
+        """Only what the lidar has seen, in Nav2's values, and no larger than that."""
+        left, top, width, height = cv2.boundingRect(self._free | self._hit)
+        seen = np.s_[max(top - 2, 0) : top + height + 2, max(left - 2, 0) : left + width + 2]
+        hit = self._hit[seen]
+        cells = np.where(self._free[seen], FREE, UNKNOWN).astype(np.int8)
+        cells[clearance(hit, RESOLUTION) <= ROBOT_RADIUS] = INSCRIBED
+        cells[hit] = LETHAL
+        corner = Pose(seen[1].start * RESOLUTION, seen[0].start * RESOLUTION, 0)
+        return Grid(cells, RESOLUTION, self.house.lidar_slice.origin.then(corner))
+
+    def route_to(self, goal: Pose) -> Floats | None:
+        """A way over floor that the lidar has seen and the body fits on, or None."""
+        passable = self.house.passable
+        seen = cv2.dilate(self._free, np.ones((3, 3), np.uint8)) > 0
+        routes = Roadmap(passable.with_cells(passable.cells & seen)).routes_from(self.pose.point)
+        miss = np.where(np.isfinite(routes.lengths), length_of(routes.points - goal.point), np.inf)
+        return routes.path(int(miss.argmin())) if miss.min() <= GOAL_TOLERANCE else None
+
+    def follow(self, route: Floats, final_yaw: float) -> Iterator[None]:
+        """Moves a stretch at each iteration, so that the caller can publish or stop."""
+        for first in range(0, len(route) - 1, _SCAN_EVERY):
+            stretch = route[first : first + _SCAN_EVERY + 1]
+            yaw = float(angle_of(stretch[-1] - stretch[0]))
+            if first == 0:
+                self.turn(wrap(yaw - self.pose.yaw))
+            metres = float(length_of(np.diff(stretch, axis=0)).sum())
+            self.metres += metres
+            bend = abs(wrap(yaw - self.pose.yaw))
+            self._move(Pose.at(stretch[-1], yaw), max(metres / SPEED, bend / TURN_RATE))
+            self._sense()
+            yield
+        self.turn(wrap(final_yaw - self.pose.yaw))
+        yield
+
+    def turn(self, angle: float) -> None:
+        self._move(self.pose.then(Pose(0, 0, angle)), abs(angle) / TURN_RATE)
+        self._localise()
+
+    def scan(self) -> Scan:
+        """The latest sweep of the lidar, in the odometry frame."""
+        angles = self._scan.angles + self._scan.pose.yaw - self.pose.yaw
+        return Scan(self.odometry, angles, self._scan.ranges)
+
+    def _move(self, pose: Pose, seconds: float) -> None:
+        x, y, yaw = self.pose.inverse().then(pose)
+        drift = self._rng.normal(0, 0.01) * math.sqrt(math.hypot(x, y))
+        step = Pose(x * self._wheel_error, y * self._wheel_error, yaw * self._turn_error + drift)
+        self.pose, self.odometry = pose, self.odometry.then(step)
+        self.seconds += seconds
+
+    def _localise(self) -> None:
+        guess = self.pose.then(Pose(*self._rng.normal(0, (0.02, 0.02, 0.005))))
+        self.map_from_odom = guess.then(self.odometry.inverse())
+
+    def _sense(self) -> None:
+        solid = self.house.lidar_slice
+        self._scan = scan = solid.scan_from(self.pose.point, LIDAR_REACH)
+        rows, columns = solid.index(scan.points)
+        self._hit[rows, columns] = True
+        ends = direction(scan.angles) * np.minimum(scan.ranges, LIDAR_REACH)[:, None]
+        rows, columns = solid.index(scan.pose.place(ends))
+        cv2.fillPoly(self._free, [np.stack([columns, rows], axis=-1)], 1)
+        self._localise()

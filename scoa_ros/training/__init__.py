@@ -1,0 +1,1 @@
+"""Training the policy in generated houses."""
