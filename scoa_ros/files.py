@@ -35,6 +35,17 @@ def cached(name: str, build: Callable[[Path], None]) -> Path:
     return folder
 
 
+def writable(out: Path) -> Path:
+    """Makes the folder, so that a bad one is found before the work and not after it."""
+    out = out.expanduser().absolute()
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise ScoaError(f"Cannot write in {out}: {error.strerror}. Name another folder.") from error
+    return out
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     draft.write_bytes(content)

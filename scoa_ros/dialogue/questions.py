@@ -1,7 +1,7 @@
 """The yes/no questions that the robot can put, and their wording."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from scoa_ros.geometry.pose import Pose, angle_of, wrap
@@ -39,6 +39,9 @@ class Question:
     @property
     def view(self) -> int:
         return nearest_view(self.heading)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"view": self.view}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Question":

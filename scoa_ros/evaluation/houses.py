@@ -90,4 +90,6 @@ def _cause(episode: Episode, run: Run) -> str:
         near = episode.distance_left(run.path[-1].point) < 1.5
         return "stopped too far from it" if near else "took something else for it"
     stood = np.array([seen.pose.point for seen in run.panoramas])
-    return "came near but missed it" if episode.distance_left(stood).min() < 1.5 else "never came near"
+    return (
+        "came near but missed it" if episode.distance_left(stood).min() < 1.5 else "never came near"
+    )

@@ -1,1 +1,1 @@
-"""ROS messages as arrays. Works on any object with the right fields, so it needs no rclpy."""
+"""ROS messages as arrays. They are read by field name, so nodes and bags share this code."""

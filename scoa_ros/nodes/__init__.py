@@ -1,1 +1,1 @@
-"""The ROS 2 nodes: the only importers of rclpy."""
+"""The ROS 2 nodes: the only code that imports rclpy."""

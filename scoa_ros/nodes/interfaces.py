@@ -21,14 +21,18 @@ _MANIFEST = """<package format="3">
 </package>"""
 
 
-def environment() -> dict[str, str]:
-    """The variables that a process needs to import the nodes. Real packages are never shadowed."""
+def require_ros() -> None:
     if not find_spec("rclpy"):
         raise ScoaError(
             "ROS 2 is not installed. Source your ROS 2 set-up, or install this package with its "
             "`ros` extra, as `make install` does."
         )
-    changes = {}
+
+
+def environment() -> dict[str, str]:
+    """The variables that a process needs to import the nodes. Real packages are never shadowed."""
+    require_ros()
+    changes: dict[str, str] = {}
     for package in "tf2_msgs", "nav2_msgs":
         if find_spec(package):
             continue

@@ -35,7 +35,9 @@ class Detector:
     def embedding(self, name: str) -> Floats:
         return self._surveyor.words[name]
 
-    def detect(self, panorama: Panorama, labels: Sequence[str]) -> list[Sighting]:
+    def detect(
+        self, panorama: Panorama, labels: Sequence[str], *, landmarks: bool = True
+    ) -> list[Sighting]:
         """Sightings and glimpses of each label, then the landmarks that are believed.
 
         What is found for one label does not depend on the others.
@@ -58,7 +60,9 @@ class Detector:
         found = [sighting for sighting in found if sighting[1] >= GLIMPSED]
 
         promise = (everyday + log_softmax(everyday, axis=1) / 2)[:, : len(LANDMARKS)].max(axis=1)
-        for box in _best_apart(boxes, promise, CLOSE_LOOKS_AT_LANDMARKS, _FAINTEST_LANDMARK):
+        for box in _best_apart(
+            boxes, promise, CLOSE_LOOKS_AT_LANDMARKS * landmarks, _FAINTEST_LANDMARK
+        ):
             close = [self._odds(look(box, QUICK), name) for name in LANDMARKS]
             scores = expit(everyday[box, : len(LANDMARKS)] + close + _BIAS)
             if scores.max() >= BELIEVED and (label := LANDMARKS[scores.argmax()]) not in labels:

@@ -23,7 +23,9 @@ class Examiner:
         self.words = Words(SIGLIP, folder, threads)
         self._tower = Tower(folder / "image.xml", threads, int8_activations=True)
         full = np.load(folder / "positions.npy")
-        fewer = zoom(full, (QUICK / SHARP, QUICK / SHARP, 1), order=1, grid_mode=True, mode="nearest")
+        fewer = zoom(
+            full, (QUICK / SHARP, QUICK / SHARP, 1), order=1, grid_mode=True, mode="nearest"
+        )
         self._positions = {SHARP: full, QUICK: fewer}
 
     def looks_at(self, panorama: Panorama, boxes: Floats) -> Callable[[int, int], Floats]:

@@ -24,7 +24,10 @@ from scoa_ros.perception.vocabulary import EVERYDAY
 
 def _owl_vit_image(model: Any, tiles: Tensor, positions: Tensor) -> tuple[Tensor, ...]:
     """OWL-ViT with its position embeddings as an input, so that a tile can have any shape."""
-    mean, spread = transformers.image_utils.OPENAI_CLIP_MEAN, transformers.image_utils.OPENAI_CLIP_STD
+    mean, spread = (
+        transformers.image_utils.OPENAI_CLIP_MEAN,
+        transformers.image_utils.OPENAI_CLIP_STD,
+    )
     pixels = (tiles.float() / 255 - torch.tensor(mean)) / torch.tensor(spread)
     vision, head = model.owlvit.vision_model, model.class_head
     embed = vision.embeddings
@@ -87,7 +90,9 @@ def _export(source: Source, origin: str, folder: Path) -> None:
 
     text, length, pad = (_owl_vit_text, 16, 0) if source is OWL_VIT else (_siglip_text, 64, 1)
     _save(model, text, [torch.ones(2, length, dtype=torch.int64)], folder / "text.xml")
-    tokenizer = transformers.PreTrainedTokenizerFast if source is SIGLIP else transformers.CLIPTokenizerFast
+    tokenizer = (
+        transformers.PreTrainedTokenizerFast if source is SIGLIP else transformers.CLIPTokenizerFast
+    )
     backend = tokenizer.from_pretrained(origin).backend_tokenizer
     backend.enable_padding(pad_id=pad, length=length)
     backend.enable_truncation(length)
@@ -109,7 +114,9 @@ def main(name: str, origin: str, out: str) -> None:
         if not origin:
             print(f"Downloading {source.repository}, once.", file=sys.stderr)
             files = ["*.json", "*.txt", "*.safetensors"]
-            origin = snapshot_download(source.repository, revision=source.revision, allow_patterns=files)
+            origin = snapshot_download(
+                source.repository, revision=source.revision, allow_patterns=files
+            )
         step = f"convert the model in {origin}. Fetch all the files of {source.repository} again"
         _export(source, origin, Path(out))
     except Exception as error:

@@ -20,16 +20,15 @@ def observe(
     *,
     base: Pose,
     scan: Scan | None,
-    map_from_odom: Pose,
 ) -> Observation:
-    """`frames`, `base` and `scan` are in the odometry frame, which does not jump in mid-turn."""
+    """Its inputs and its result are in the odometry frame, which does not jump in mid-turn."""
     panorama = stitch(frames, base.yaw)
     sightings = detector.detect(panorama, labels)
     if scan:
         sightings = [range_from_scan(sighting, scan, seen_from=base) for sighting in sightings]
     names = [*labels, *(sighting.label for sighting in sightings)]
     return Observation(
-        pose=map_from_odom.then(base),
+        pose=base,
         camera_height=float(np.mean([frame.odom_from_optical[2, 3] for frame in frames])),
         sightings=sightings,
         view_mask=panorama.view_mask(),

@@ -46,11 +46,11 @@ SIGLIP = Source(
 )
 
 
-def converted(source: Source, models: Path | None = None) -> Path:
+def converted(source: Source, models: Path | str | None = None) -> Path:
     """The cached int8 form of a model from Hugging Face, or from its folder inside `models`."""
     origin, stamp = "", 0
     if models:
-        weights = models.expanduser().resolve() / source.name / "model.safetensors"
+        weights = Path(models).expanduser().resolve() / source.name / "model.safetensors"
         if not weights.is_file():
             raise ScoaError(
                 f"The model {weights} is missing. Copy the files of {source.repository} into "

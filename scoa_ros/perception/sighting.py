@@ -1,10 +1,14 @@
 """What the robot saw from one place."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
 
 from scoa_ros.arrays import Floats, Mask
 from scoa_ros.geometry.pose import Pose
+from scoa_ros.perception.panorama import VIEW_ELEVATIONS, VIEW_HEADINGS
 
 BELIEVED = 0.5
 GLIMPSED = 0.05
@@ -42,7 +46,7 @@ class Sighting:
 @dataclass(frozen=True)
 class Observation:
     pose: Pose
-    """In the map. Headings are from its yaw."""
+    """Headings are from its yaw."""
     camera_height: float
     sightings: list[Sighting]
     view_mask: Mask
@@ -50,3 +54,31 @@ class Observation:
     words: dict[str, Floats]
     """The text embedding of the target and of every label in `sightings`."""
     jpeg: bytes = b""
+
+    def placed(self, map_from_odom: Pose) -> "Observation":
+        return replace(self, pose=map_from_odom.then(self.pose))
+
+    def to_json(self) -> dict[str, Any]:
+        """All but the picture."""
+        views = zip(VIEW_HEADINGS, VIEW_ELEVATIONS, self.view_mask.tolist(), strict=True)
+        return {
+            "pose": self.pose,
+            "camera_height": self.camera_height,
+            "views": [
+                {"heading": round(heading, 4), "elevation": round(elevation, 4), "covered": covered}
+                for heading, elevation, covered in views
+            ],
+            "sightings": [asdict(sighting) for sighting in self.sightings],
+            "words": {name: embedding.tolist() for name, embedding in self.words.items()},
+        }
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any], jpeg: bytes) -> "Observation":
+        return cls(
+            Pose(*fields["pose"]),
+            fields["camera_height"],
+            [Sighting(**sighting) for sighting in fields["sightings"]],
+            np.array([view["covered"] for view in fields["views"]]),
+            {name: np.array(values, np.float32) for name, values in fields["words"].items()},
+            jpeg,
+        )

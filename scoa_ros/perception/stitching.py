@@ -38,7 +38,7 @@ def stitch(frames: Sequence[Frame], yaw: float) -> Panorama:
         facing = float(angle_of(frame.odom_from_optical[:2, 2]))
         tilt = (Pose(0, 0, -facing).matrix @ frame.odom_from_optical)[:3, :3]
         patch = _patch(camera, tuple((tilt.round(3) + 0.0).ravel()), height)
-        colours = cv2.remap(picture, patch.pixels, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        colours = cv2.remap(picture, patch.pixels, None, cv2.INTER_LINEAR)
         left = (patch.left - round((facing - yaw) / math.pi * height)) % width
         rows = slice(patch.top, patch.top + len(colours))
         # A patch that runs off the right edge goes on at the left.
@@ -92,5 +92,5 @@ def _ranges(frame: Frame, camera: Camera, patch: _Patch) -> Floats:
     if frame.depth is None:
         return np.full_like(patch.squareness, np.nan)
     depth = cv2.resize(frame.depth, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST)
-    along_axis = cv2.remap(depth, patch.pixels, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
+    along_axis = cv2.remap(depth, patch.pixels, None, cv2.INTER_NEAREST)
     return np.asarray(along_axis * patch.range_per_depth)

@@ -13,7 +13,9 @@ FORMAT = "scoa-robot/1"
 
 
 def save(network: Network, path: Path, **notes: str) -> None:
-    write_atomically(path, safetensors.torch.save(network.state_dict(), {"format": FORMAT, **notes}))
+    write_atomically(
+        path, safetensors.torch.save(network.state_dict(), {"format": FORMAT, **notes})
+    )
 
 
 def load(path: Path | None = None) -> Network:

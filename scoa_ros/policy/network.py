@@ -145,13 +145,17 @@ class Network(nn.Module):
             detours = batch.metres[rows, now] + apart[rows, now, then] - batch.metres[rows, then]
             saved = (replies * detours).sum(0).log1p()
             true_yes = (batch.yes * chances[:, None]).sum(-1).logit(1e-3)
-            uncertainty = -(action.exp() * (aligned @ action.exp()[..., None])[..., 0].log()).sum(-1)
+            uncertainty = -(action.exp() * (aligned @ action.exp()[..., None])[..., 0].log()).sum(
+                -1
+            )
             uncertainty = (uncertainty / math.log(5)).clamp(0, 1)
 
         summary = (chances[..., None] * places).sum(1)
         about = (batch.yes * chances[:, None]) @ places
         numbers = torch.stack([information * 3, saved, true_yes / 3, replies[0]], dim=-1)
-        questions = torch.cat([about, _facing(views, batch.question_headings).detach(), numbers], dim=-1)
+        questions = torch.cat(
+            [about, _facing(views, batch.question_headings).detach(), numbers], dim=-1
+        )
         information = information + self.wata(questions)[..., 0] / 4
         self_lean = self.self_qa(questions)[..., 0]
 

@@ -19,6 +19,8 @@ class Choice:
     """The policy's own log odds of a yes."""
     self_lean: float = 0.0
     """The part of that which is news to its belief."""
+    thoughts: Thoughts | None = None
+    """For the record."""
 
 
 class Policy(Protocol):
@@ -48,10 +50,10 @@ class Scoa:
     @staticmethod
     def _choice(thoughts: Thoughts, place: int, *, ask: bool) -> Choice:
         if not (ask and thoughts.askable.any()):
-            return Choice(place)
+            return Choice(place, thoughts=thoughts)
         best = int(thoughts.information.masked_fill(~thoughts.askable, -torch.inf).argmax())
         answer, lean = thoughts.self_answer[0, best], thoughts.self_lean[0, best]
-        return Choice(place, best, float(answer), float(lean))
+        return Choice(place, best, float(answer), float(lean), thoughts)
 
 
 class Frontier(Scoa):

@@ -97,7 +97,12 @@ def situation(
     ]
     leans = np.array([answer.lean for answer in answers])
     asked_here = [answer.lean for answer in answers if answer.question.pose == here.pose]
-    talk = [len(asked_here), max(asked_here, default=0) > 0, len(leans) / 4, sum(leans[-4:] < 0) / 2]
+    talk = [
+        len(asked_here),
+        max(asked_here, default=0) > 0,
+        len(leans) / 4,
+        sum(leans[-4:] < 0) / 2,
+    ]
     return Situation(
         target=memory.words[memory.target],
         words=np.array([memory.words[label] for label in labels]),
@@ -141,7 +146,7 @@ def lead_features(lead: Lead, memory: Memory, *, stop: Floats) -> Floats:
             lead.doubt,
             np.clip(beyond_scan, -2, 0),
             np.clip(beyond_scan, 0, 2),
-            min(length_of(stop - lead.point), 3) - 1,
+            min(float(length_of(stop - lead.point)), 3) - 1,
             min(lead.visits, 2),
         ]
     )

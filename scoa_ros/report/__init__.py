@@ -1,1 +1,1 @@
-"""One run as a self-contained web page."""
+"""What a search leaves on disk: its record, its pictures and its report."""

@@ -17,8 +17,9 @@ from scoa_ros.mapping.memory import Memory
 from scoa_ros.perception.sighting import Observation
 from scoa_ros.policy.policies import Policy
 from scoa_ros.policy.situation import lead_features, situation
+from scoa_ros.search.limits import DEFAULT_RADIUS
+from scoa_ros.search.reasons import Reasons
 
-DEFAULT_RADIUS = 25.0
 MAX_QUESTIONS, MAX_QUESTIONS_HERE = 12, 3
 """About the way: in one search, and from one spot."""
 SILENCES, PANORAMAS_UNTIL_RETRY = 2, 10
@@ -71,6 +72,8 @@ class Agent:
         self._silences = self._quiet_until = 0
         self._lead: Lead | None = None
         self._self_lean = 0.0
+        self.reasons = Reasons()
+        """For the last decision."""
 
     def observe(self, observation: Observation, costmap: Grid) -> None:
         start = (self.memory.observations or [observation])[0].pose.point
@@ -108,6 +111,7 @@ class Agent:
 
     def decide(self) -> Decision:
         stops, chances = self._judge_leads()
+        self.reasons = Reasons(leads=[(*lead.point, chance) for lead, chance in chances.items()])
         least = _PROMISING if len(self._places.nodes) else _LAST_RESORT
         for lead in sorted(chances, key=lambda lead: -chances[lead]):
             worthwhile = chances[lead] >= least or lead.verdicts[-1:] == [True]
@@ -174,6 +178,8 @@ class Agent:
                 answers=self._answers + self._self_answers,
             )
         )
+        if choice.thoughts:
+            self.reasons.note(choice.thoughts, self._chart.points[self._places.nodes], questions)
         if choice.question is None:
             return self._go(self._places.nodes[choice.place])
         self._self_lean = choice.self_lean

@@ -1,5 +1,6 @@
 """The one search loop: it carries out an agent's decisions on a robot and a person."""
 
+import time
 from collections.abc import Callable
 from typing import Protocol
 
@@ -9,9 +10,9 @@ from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.sighting import Observation
 from scoa_ros.search.agent import Agent, Ask, Found, GiveUp
-from scoa_ros.search.record import Exchange, Outcome, Run
+from scoa_ros.search.limits import DEFAULT_TIME_LIMIT
+from scoa_ros.search.record import Exchange, Outcome, Run, Step
 
-DEFAULT_TIME_LIMIT = 900.0
 ARRIVED = 0.55
 """Metres. Nav2 reports success at a substitute for a goal that it cannot reach."""
 MAX_FAILED_GOALS = 8
@@ -24,6 +25,9 @@ class CancelledError(Exception):
 
 class Robot(Protocol):
     """Nav2, or a simulation. Poses are in the map."""
+
+    def begin(self) -> None:
+        """Get ready for a new search, without moving."""
 
     def look(self, target: str) -> Observation:
         """Turn on the spot and say what is there."""
@@ -68,6 +72,7 @@ def _steps(
     time_limit: float,
     watch: Callable[[Run], None],
 ) -> tuple[Outcome, str]:
+    robot.begin()
     must_look, failures = True, 0
     while robot.seconds() < time_limit:
         if must_look:
@@ -75,7 +80,9 @@ def _steps(
             run.costmap = robot.costmap()
             agent.observe(run.panoramas[-1], run.costmap)
             watch(run)
-        decision = agent.decide()
+        began, decision = time.perf_counter(), agent.decide()
+        spent = time.perf_counter() - began
+        run.steps.append(Step(len(run.panoramas) - 1, decision, agent.reasons, spent))
         must_look = not isinstance(decision, Ask)
         if isinstance(decision, GiveUp):
             return Outcome.NOT_FOUND, f"I have looked everywhere, and not found the {run.target}."

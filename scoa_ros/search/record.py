@@ -8,7 +8,8 @@ from scoa_ros.dialogue.replies import Reply
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.sighting import Observation
-from scoa_ros.search.agent import Ask
+from scoa_ros.search.agent import Ask, Decision, Found, GiveUp, Go
+from scoa_ros.search.reasons import Reasons
 
 FORMAT = 1
 
@@ -39,6 +40,26 @@ class Exchange:
         }
 
 
+@dataclass(frozen=True)
+class Step:
+    panorama: int
+    decision: Decision
+    reasons: Reasons
+    seconds: float
+    """That the decision took to compute."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "panorama": self.panorama,
+            "decision": {Go: "go", Ask: "ask", Found: "found", GiveUp: "give_up"}[
+                type(self.decision)
+            ],
+            "goal": _rounded(self.decision.goal) if isinstance(self.decision, Go | Found) else None,
+            "seconds": round(self.seconds, 4),
+            **self.reasons.to_json(),
+        }
+
+
 @dataclass
 class Run:
     target: str
@@ -50,6 +71,7 @@ class Run:
     panoramas: list[Observation] = field(default_factory=list)
     questions: list[Exchange] = field(default_factory=list)
     goals: list[Pose] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
     costmap: Grid | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -70,6 +92,7 @@ class Run:
             ],
             "questions": [exchange.to_json() for exchange in self.questions],
             "goals": [_rounded(goal) for goal in self.goals],
+            "steps": [step.to_json() for step in self.steps],
             "path": [_rounded(pose) for pose in self.path],
         }
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from scoa_ros.arrays import Floats
+from scoa_ros.arrays import Floats, Mask
 from scoa_ros.geometry.camera import BODY_FROM_OPTICAL, Camera
 from scoa_ros.geometry.grid import FREE, INSCRIBED, LETHAL, UNKNOWN, Grid, Scan
 from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of, wrap
@@ -35,7 +35,7 @@ class Body:
         self._rng = rng
         self._wheel_error, self._turn_error = 1 + rng.normal(0, (0.02, 0.004))
         self._free = np.zeros_like(house.lidar_slice.cells)
-        self._hit = np.zeros(self._free.shape, bool)
+        self._hit: Mask = np.zeros(self._free.shape, bool)
         self._sense()
 
     @property

@@ -87,5 +87,7 @@ class Episode:
         sees = np.zeros(len(points), bool)
         for thing, gaps in zip(self.instances, self._gaps(points), strict=True):
             near = points[gaps <= within]
-            sees[gaps <= within] |= self.house.in_sight(thing.footprint.nearest(near), seen_from=near)
+            sees[gaps <= within] |= self.house.in_sight(
+                thing.footprint.nearest(near), seen_from=near
+            )
         return sees

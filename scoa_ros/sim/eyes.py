@@ -18,24 +18,19 @@ class RenderedEyes:
         self._renderer, self._detector = Renderer(house), detector
 
     def __call__(self, body: Body, labels: Sequence[str]) -> Observation:
-        frames = self.turn(body)
-        return observe(
-            self._detector,
-            frames,
-            labels,
-            base=body.odometry,
-            scan=body.scan(),
-            map_from_odom=body.map_from_odom,
-        )
+        frames = turn(body, self._renderer)
+        seen = observe(self._detector, frames, labels, base=body.odometry, scan=body.scan())
+        return seen.placed(body.map_from_odom)
 
-    def turn(self, body: Body) -> list[Frame]:
-        frames = [self._frame(body)]
-        steps = turn_steps(frames[0].sweep)
-        for _ in range(steps - 1):
-            body.turn(math.tau / steps)
-            frames.append(self._frame(body))
-        return frames
 
-    def _frame(self, body: Body) -> Frame:
-        image = self._renderer.render(CAMERA, body.pose.matrix @ BASE_FROM_OPTICAL)[0]
+def turn(body: Body, renderer: Renderer) -> list[Frame]:
+    def frame() -> Frame:
+        image = renderer.render(CAMERA, body.pose.matrix @ BASE_FROM_OPTICAL)[0]
         return Frame(image, CAMERA, body.odometry.matrix @ BASE_FROM_OPTICAL)
+
+    frames = [frame()]
+    steps = turn_steps(frames[0].sweep)
+    for _ in range(steps - 1):
+        body.turn(math.tau / steps)
+        frames.append(frame())
+    return frames

@@ -51,7 +51,8 @@ class Box(NamedTuple):
 
     def holds(self, other: "Box") -> bool:
         return (
-            self.x0 <= other.x0 <= other.x1 <= self.x1 and self.y0 <= other.y0 <= other.y1 <= self.y1
+            self.x0 <= other.x0 <= other.x1 <= self.x1
+            and self.y0 <= other.y0 <= other.y1 <= self.y1
         )
 
     def nearest(self, points: Floats) -> Floats:

@@ -109,7 +109,9 @@ class _Furnisher:
         self.clear: list[Box] = [door.grown(0.15) for door in doors]
         for entry in entries:
             bend = np.array([entry[0], entries[0][1]])
-            self.clear += [Box.around(np.array([bend, e])).grown(_LANE) for e in (entry, entries[0])]
+            self.clear += [
+                Box.around(np.array([bend, e])).grown(_LANE) for e in (entry, entries[0])
+            ]
 
     def add(self, label: str) -> None:
         for attempt in range(_TRIES):

@@ -24,7 +24,7 @@ def set_off(episode: Episode, point: np.ndarray) -> float:
     """The bearing on which the shortest way to the target leaves a point."""
     way = episode.way_from(point)
     along = length_of(np.diff(way, axis=0)).cumsum()
-    return float(angle_of(way[max(1, np.searchsorted(along, SET_OFF, "right"))] - way[0]))
+    return float(angle_of(way[max(1, int(np.searchsorted(along, SET_OFF, "right")))] - way[0]))
 
 
 class SimulatedPerson:

@@ -104,5 +104,5 @@ def _placed(thing: Thing) -> Mesh:
     def turned(vectors: Floats) -> Floats:
         return (vectors.reshape(-1, 3) @ turn).reshape(vectors.shape)
 
-    triangles = turned(model.triangles) + (thing.pose.x, thing.pose.y, thing.elevation)
+    triangles = turned(model.triangles) + np.append(thing.pose.point, thing.elevation)
     return replace(model, triangles=triangles, normals=turned(model.normals))

@@ -12,7 +12,10 @@ Eyes = Callable[[Body, Sequence[str]], Observation]
 
 class SimulatedRobot:
     def __init__(self, body: Body, eyes: Eyes) -> None:
-        self._body, self._eyes, self._trail = body, eyes, [body.estimate]
+        self._body, self._eyes = body, eyes
+
+    def begin(self) -> None:
+        self._trail = [self._body.estimate]
 
     def look(self, target: str) -> Observation:
         return self._eyes(self._body, [target])

@@ -9,8 +9,10 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 from tqdm import trange
 
@@ -32,8 +34,7 @@ _FIRST_SEED = 10_000
 """Lower seeds are left for measuring the sensor and for trying things out."""
 
 
-def train_houses(out: Path, settings: Settings) -> Path:
-    out.mkdir(parents=True, exist_ok=True)
+def train_houses(out: Path, settings: Settings, models: Path | None = None) -> Path:
     torch.manual_seed(settings.seed)
     torch.set_num_threads(1)
     network, critic = Network(), losses.Critic()
@@ -50,13 +51,13 @@ def train_houses(out: Path, settings: Settings) -> Path:
     elif weights_file.exists():
         raise ScoaError(f"{weights_file} exists and would be lost. Give another --out.")
 
-    embeddings = Words(OWL_VIT, converted(OWL_VIT), 0)
+    embeddings = Words(OWL_VIT, converted(OWL_VIT, models), 0)
     words = {name: embeddings[name] for name in kinds()}
     sensor = SensorModel.read(shipped("models/sensor.json"))
     House.generate(0)  # Prepares the furniture before the workers want it.
     houses = np.random.default_rng(settings.seed).permutation(FIRST_REPORTING_SEED - _FIRST_SEED)
     workers = len(os.sched_getaffinity(0))
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _one_thread) as pool:
         done, total = len(log), settings.iterations
         rounds = trange(done, total, initial=done, total=total, desc="Training", unit="round")
         for number in rounds:
@@ -82,6 +83,13 @@ def train_houses(out: Path, settings: Settings) -> Path:
     return weights_file
 
 
+def _one_thread() -> None:
+    """There is a worker for each core."""
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+
+
 def _search(
     weights: dict[str, Floats],
     sensor: SensorModel,
@@ -89,7 +97,6 @@ def _search(
     settings: Settings,
     seeds: list[int],
 ) -> list[Rollout]:
-    torch.set_num_threads(1)
     network = Network()
     network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
     return [roll_out(seed, network, sensor, words, settings) for seed in seeds]
@@ -120,7 +127,7 @@ def _learn(
     returns = torch.tensor(values - saved, dtype=torch.float32)
     # With nobody there, asking is free and changes little: it must not teach WeTA to ask.
     counts = np.repeat([r.has_person for r in rollouts], [len(r.steps) for r in rollouts])
-    saved = torch.tensor((saved - saved.mean()) / (saved.std() + 1e-6) * counts).clamp(-3, 3)
+    advantage = torch.tensor((saved - saved.mean()) / (saved.std() + 1e-6) * counts).clamp(-3, 3)
 
     reinforcing = number >= settings.imitation_share * settings.iterations
     for group, lesson in list(zip(groups, lessons, strict=True)) * settings.epochs:
@@ -128,7 +135,11 @@ def _learn(
         loss = losses.knowledge(thoughts, lesson)
         loss += smooth_l1_loss(critic(thoughts, lesson), returns[group])
         taught = losses.imitation(thoughts, lesson, settings.entropy_threshold)
-        loss += 0.01 * taught + losses.actor(thoughts, lesson, saved[group]) if reinforcing else taught
+        loss += (
+            0.01 * taught + losses.actor(thoughts, lesson, advantage[group])
+            if reinforcing
+            else taught
+        )
         if len(leads):
             some = leads[rng.integers(len(leads), size=256)]
             loss += binary_cross_entropy_with_logits(network.lead(some[:, :-1])[:, 0], some[:, -1])
@@ -140,5 +151,5 @@ def _learn(
 def _summary(rollouts: list[Rollout]) -> dict[str, float]:
     """Of the searches with a target and a person."""
     rows = [(r.success, r.seconds, r.questions) for r in rollouts if r.has_target and r.has_person]
-    means = np.mean(rows or [(0, 0, 0)], axis=0).round(2).tolist()
+    means = np.mean(rows or [(False, 0, 0)], axis=0).round(2).tolist()
     return dict(zip(("success", "seconds", "questions"), means, strict=True))

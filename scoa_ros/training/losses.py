@@ -1,4 +1,4 @@
-"""What the policy learns from. Equation numbers are those of Zhu et al. (2021); see docs/policy.md."""
+"""What the policy learns from. Equations are numbered as in docs/policy.md."""
 
 from collections.abc import Sequence
 

@@ -67,7 +67,7 @@ class _Learner(Scoa):
         thoughts = self.network(Batch([situation]))
         ask = torch.rand(()) < thoughts.ask.sigmoid()
         place = int(thoughts.action[0].exp().multinomial(1))
-        choice = self._choice(thoughts, place, ask=bool(ask))
+        choice = replace(self._choice(thoughts, place, ask=bool(ask)), thoughts=None)
         asked = torch.tensor([choice.question is not None])
         log_chance = float(thoughts.log_chance(asked, torch.tensor([place])))
 
@@ -97,7 +97,7 @@ def roll_out(
     body = episode.body()
     # Users name things that training never did, so the target's name is often blurred or lost.
     blur = rng.choice([0, 0.6, 5], p=[0.55, 0.3, 0.15])
-    stranger = blur * _unit(sum(words[name] for name in rng.choice(list(words), 3)))
+    stranger = blur * _unit(rng.choice(list(words.values()), 3).sum(axis=0))
     stranger = stranger + blur * 0.3 * _unit(rng.normal(size=len(stranger)))
     learner = _Learner(network, episode, body, stranger)
     rollout = learner.rollout

@@ -24,10 +24,9 @@ from scoa_ros.sim.sensor import SensorModel, in_view, predictors
 _PANORAMAS_PER_HOUSE, _LABELS_PER_PANORAMA = 4, 4
 
 
-def measure_sensor(out: Path, houses: int) -> Path:
+def measure_sensor(out: Path, houses: int, detector: Detector) -> Path:
     """Resumable: each house's measurements are kept in `out`."""
-    out.mkdir(parents=True, exist_ok=True)
-    detector, rows, strays = Detector(), [], []
+    rows, strays = [], []
     for seed in trange(houses, desc="Measuring the detector", unit="house"):
         if not (file := out / f"house-{seed}.json").exists():
             write_atomically(file, json.dumps(_measure(seed, detector)).encode())

@@ -1,0 +1,44 @@
+# Every parameter of the nodes that run on a robot, at its default.
+# A copy may leave out any that it does not change. Topics are relative to the namespace.
+/**:
+  ros__parameters:
+
+    ## Panorama and policy nodes
+    # Odometry. It also names the odometry and base frames.
+    odom_topic: "odom"
+    # Seconds of silence that stop the robot. 0.5 to 60.
+    stale_after: 2.0
+
+    ## Panorama node
+    # Image or CompressedImage.
+    image_topic: "camera/image_raw"
+    # By default, the one beside image_topic.
+    camera_info_topic: ""
+    # Depth registered to the image, if there is any.
+    depth_topic: ""
+    # LaserScan, for the range of sightings.
+    scan_topic: "scan"
+    # Horizontal field of view, if uncalibrated. 0 to 170.
+    fov_deg: 0.0
+    # A folder of pretrained models, instead of downloading them.
+    models: ""
+    # For the detector. 0 leaves Nav2 one core in four. 0 to 256.
+    threads: 0
+
+    ## Policy node
+    # Goals are in its frame.
+    costmap_topic: "global_costmap/costmap"
+    # Weights from `scoa train houses`, instead of the shipped ones.
+    checkpoint: ""
+    # Metres from the start that it may go. 1 to 200.
+    radius: 25.0
+    # Seconds that a search may take. 1 to 86400.
+    time_limit: 900.0
+    # Where the record and report of each search go.
+    out: "~/.ros/scoa"
+
+    ## Speech node
+    # Whether to say questions and results aloud.
+    speak: true
+    # Seconds to wait for a reply. 0.1 to 60.
+    reply_timeout: 8.0

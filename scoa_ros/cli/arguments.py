@@ -1,0 +1,114 @@
+"""The command line. Each command's work is in the module of its name."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from scoa_ros.errors import ScoaError
+
+_LAST_SEED = 2**31 - 1
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ScoaError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def _number(kind: type, least: float, most: float) -> Callable[[str], Any]:
+    def read(text: str) -> Any:
+        try:
+            if least <= (value := kind(text)) <= most:
+                return value
+        except ValueError:
+            pass
+        noun = "a whole number" if kind is int else "a number"
+        raise argparse.ArgumentTypeError(f"{text!r} is not {noun} from {least} to {most}")
+
+    return read
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="scoa", description="Find a named object in an unknown house, by asking.")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    seed = _number(int, 0, _LAST_SEED)
+    shared: dict[str, dict[str, Any]] = {
+        "--json": {"action": "store_true", "help": "print one JSON document"},
+        "--checkpoint": {"type": Path, "metavar": "FILE", "help": "instead of the shipped weights"},
+        "--models": {
+            "type": Path,
+            "metavar": "DIR",
+            "help": "pretrained models, instead of downloads",
+        },
+    }
+
+    def command(group: Any, name: str, about: str, *options: str) -> Callable[..., Any]:
+        sub = group.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
+        for option in ("--json", *options):
+            sub.add_argument(option, **shared[option])
+        return sub.add_argument
+
+    def family(name: str, about: str) -> Any:
+        sub = commands.add_parser(name, help=about)
+        return sub.add_subparsers(dest="subject", required=True, metavar="WHAT")
+
+    add = command(
+        commands,
+        "demo",
+        "search a generated house, through the ROS nodes",
+        "--checkpoint",
+        "--models",
+    )
+    add("--house", type=seed, default=7, metavar="SEED", help="default: %(default)s")
+    add("--target", metavar="WORDS", help="default: something that the house holds")
+    add(
+        "--person",
+        choices=("simulated", "keyboard", "none"),
+        default="simulated",
+        help="who answers",
+    )
+    add("--out", type=Path, default=Path("runs"), metavar="DIR", help="default: %(default)s")
+    add("--params", type=Path, metavar="FILE", help="a ROS parameter file for the nodes")
+
+    add = command(commands, "find", "start a search on a running robot, and follow it")
+    add("words", nargs="+", metavar="WORDS", help="what to look for")
+    add("--namespace", default="/", help="the robot's")
+
+    add = command(commands, "look", "say what the robot sees in 360-degree pictures", "--models")
+    add("images", nargs="+", type=Path, metavar="IMAGE")
+    add("--labels", required=True, metavar="A,B", help="the names to look for")
+
+    train = family("train", "train, resumably")
+    add = command(train, "houses", "train the policy in generated houses", "--models")
+    add("--config", default="robot", metavar="robot|FILE", help="training settings")
+    add("--out", type=Path, required=True, metavar="DIR")
+    add = command(train, "sensor", "fit training's sensor model to the detector", "--models")
+    add("--count", type=_number(int, 1, 10_000), default=24, help="houses; default: %(default)s")
+    add("--out", type=Path, required=True, metavar="DIR")
+
+    evaluate = family("evaluate", "score searches or perception")
+    add = command(
+        evaluate, "houses", "score searches in rendered houses", "--checkpoint", "--models"
+    )
+    add("--seed", type=seed, default=1_000_000, help="the first house; default: %(default)s")
+    add("--count", type=_number(int, 1, 100_000), default=30, help="default: %(default)s")
+    add("--policy", choices=("scoa", "frontier"), default="scoa")
+    add("--person", choices=("simulated", "none"), default="simulated", help="who answers")
+    add(
+        "--wrong",
+        type=_number(float, 0, 1),
+        default=0.0,
+        metavar="FRACTION",
+        help="of replies to flip",
+    )
+    add = command(evaluate, "seeing", "score the detector on labelled panoramas", "--models")
+    add("--data", type=Path, required=True, metavar="DIR", help="pictures and labels.json")
+
+    command(
+        commands,
+        "bench",
+        "measure speed and memory beside the paper's pipeline",
+        "--checkpoint",
+        "--models",
+    )
+    return top

@@ -1,0 +1,102 @@
+"""The robot's computing for one panorama, timed beside the paper's pipeline on the same CPU."""
+
+import multiprocessing
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from scoa_ros.geometry.camera import Frame
+from scoa_ros.geometry.grid import Grid, Scan
+from scoa_ros.geometry.pose import Pose
+from scoa_ros.perception.detector import Detector
+from scoa_ros.perception.observing import observe
+from scoa_ros.perception.runtime import OWL_VIT, SIGLIP, converted
+from scoa_ros.perception.stitching import stitch
+from scoa_ros.policy import checkpoint
+from scoa_ros.policy.policies import Scoa
+from scoa_ros.search.agent import Agent
+from scoa_ros.sim.episode import Episode
+from scoa_ros.sim.eyes import turn
+from scoa_ros.sim.renderer import Renderer
+
+HOUSES = range(1_500_000, 1_500_006)
+
+_Scene = tuple[str, list[Frame], Pose, Scan, Pose, Grid]
+
+
+def bench(weights: Path | None, models: Path | None) -> dict[str, float]:
+    checkpoint.load(weights)
+    for source in OWL_VIT, SIGLIP:
+        converted(source, models)
+    scenes = [_scene(seed) for seed in HOUSES]
+    print("Timing the robot's pipeline.", file=sys.stderr)
+    ours = _alone(_time_ours, scenes, weights, models)
+    print("Timing the paper's pipeline, which takes up to a minute.", file=sys.stderr)
+    paper = _alone(_time_paper, scenes[0][1])
+    figures = {
+        **ours,
+        "paper_panorama_s": paper,
+        "speed_up": paper / ours["panorama_s"],
+        "cores": len(os.sched_getaffinity(0)),
+    }
+    return {name: round(value, 3) for name, value in figures.items()}
+
+
+def _alone(work: Callable[..., Any], *arguments: Any) -> Any:
+    """In a fresh process, so that its peak memory is its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def _scene(seed: int) -> _Scene:
+    episode = Episode.generate(seed)
+    body = episode.body()
+    frames = turn(body, Renderer(episode.house))
+    return episode.target, frames, body.odometry, body.scan(), body.map_from_odom, body.costmap()
+
+
+def _time_ours(scenes: list[_Scene], weights: Path | None, models: Path | None) -> dict[str, float]:
+    torch.set_num_threads(1)
+    began = time.perf_counter()
+    detector, policy = Detector(models), Scoa(checkpoint.load(weights))
+    loading, seconds = time.perf_counter() - began, []
+    for target, frames, base, scan, map_from_odom, costmap in [scenes[0], *scenes]:
+        began, agent = time.perf_counter(), Agent(target, policy)
+        seen = observe(detector, frames, [target], base=base, scan=scan)
+        agent.observe(seen.placed(map_from_odom), costmap)
+        agent.decide()
+        seconds.append(time.perf_counter() - began)
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    typical = statistics.mean(seconds[1:])
+    return {
+        "panorama_s": typical,
+        # Nothing is computed until the turn's last frame has come.
+        "last_frame_to_goal_s": typical,
+        "first_panorama_s": seconds[0],
+        "load_s": loading,
+        "peak_memory_mb": int(status["VmHWM"].split()[0]) / 1024,
+    }
+
+
+@torch.inference_mode()
+def _time_paper(frames: list[Frame]) -> float:
+    """Float32 ResNet-152 over 36 views of 640x480. Its weights do not bear on its speed."""
+    from torchvision.models import resnet152
+
+    network = resnet152().eval()
+    network.fc = torch.nn.Identity()
+    views = torch.from_numpy(np.stack(stitch(frames, 0).views())).permute(0, 3, 1, 2)
+    views = (views / 255).contiguous().split(1)
+    network(views[0])
+    began = time.perf_counter()
+    for view in views:
+        network(view)
+    return time.perf_counter() - began

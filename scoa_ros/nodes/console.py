@@ -1,0 +1,108 @@
+"""The console node: starts a search, prints it as it goes, and passes typed replies on."""
+
+import math
+import sys
+import time
+from typing import TextIO
+
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+
+from scoa_ros.dialogue.replies import Reply, interpret
+from scoa_ros.errors import ScoaError
+from scoa_ros.nodes.base import LATCHED, Json, ScoaNode
+from scoa_ros.nodes.waiting import poll
+
+_SILENCE = 15.0
+"""Seconds without a status, after which the policy node is taken to be gone."""
+
+
+class ConsoleNode(ScoaNode):
+    def __init__(self, target: str, *, keyboard: TextIO | None, start_up: float = 10.0) -> None:
+        super().__init__("scoa_console")
+        self.status: Json = {}
+        self._heard_at, self._printed = 0.0, 0
+        self._started = self._displaced = False
+        self._before = self._search = None
+        self._target = self.create_publisher(String, "scoa/target", 1)
+        self._cancel = self.create_client(Trigger, "scoa/cancel")
+        self._reply = self.json_publisher("scoa/reply")
+        self.on_json("scoa/status", self._take_status, LATCHED)
+        self.in_background(lambda: self._follow(target, start_up))
+        if keyboard:
+            # The policy node waits for a reply only if someone listens to its questions.
+            self.on_json("scoa/question", lambda _: None)
+            self.in_background(lambda: self._type(keyboard))
+
+    @property
+    def ended(self) -> bool:
+        return bool(self._search) and self.status["state"] == "idle"
+
+    def finish(self) -> None:
+        if self._started and not (self.ended or self._displaced):
+            self._cancel.call_async(Trigger.Request())
+            poll(lambda: self.ended or time.monotonic() - self._heard_at > 2, 10)
+
+    def record(self) -> Json:
+        """Of the search, once the node has stopped."""
+        if not self.ended:
+            raise KeyboardInterrupt
+        return dict(self.status["record"])
+
+    def ready(self) -> bool:
+        return bool(self.status and self._target.get_subscription_count())
+
+    def _follow(self, target: str, start_up: float) -> None:
+        if not poll(self.ready, start_up):
+            raise ScoaError(
+                f"No policy node answers on {self.resolve_topic_name('scoa/status')}. Launch it, "
+                "with the same ROS_DOMAIN_ID and namespace."
+            )
+        if self.stopping.is_set():
+            return
+        self._before, self._started = self.status["search"], True
+        self._target.publish(String(data=target))
+        if not poll(lambda: self._search, _SILENCE):
+            raise ScoaError("The policy node did not take the target. Read its log.")
+        poll(
+            lambda: self.ended or self._displaced or time.monotonic() - self._heard_at > _SILENCE,
+            math.inf,
+        )
+        if self._displaced:
+            raise ScoaError("Someone else has given the robot a new target.")
+        if not self.ended:
+            raise ScoaError("The policy node has gone silent. Read its log.")
+        self.stopping.set()
+
+    def _take_status(self, status: Json) -> None:
+        self._heard_at = time.monotonic()
+        if self._started and not self._search and status["search"] != self._before:
+            self._search = status["search"]
+        if self._search not in (None, status["search"]):
+            self._displaced = not self.ended
+            return
+        if self._search:
+            for event in status["events"][self._printed :]:
+                print(event, file=sys.stderr, flush=True)
+            self._printed = len(status["events"])
+        self.status = status
+
+    def _type(self, keyboard: TextIO) -> None:
+        """At a terminal, a line answers the question that is open as it ends. From a pipe, each
+        line waits for its question."""
+        answered = None
+
+        def asked() -> bool:
+            return self.status.get("question") not in (None, answered)
+
+        for line in keyboard:
+            if not keyboard.isatty():
+                poll(asked, math.inf)
+            question, reply = self.status.get("question"), interpret(line)
+            if reply is Reply.NONE:
+                print("Type yes, no, unsure or stop.", file=sys.stderr)
+            elif question or reply is Reply.STOP:
+                answered = question
+                self._reply({"id": question, "reply": reply.value})
+            else:
+                print("No question is open.", file=sys.stderr)

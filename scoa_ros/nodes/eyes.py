@@ -1,0 +1,62 @@
+"""The policy node's end of its exchange with the panorama node."""
+
+import math
+import time
+import uuid
+
+from sensor_msgs.msg import CompressedImage
+
+from scoa_ros.errors import ScoaError
+from scoa_ros.nodes.base import Json, ScoaNode
+from scoa_ros.nodes.waiting import Waiter
+from scoa_ros.perception.sighting import Observation
+
+_ANSWER_SECONDS = 120
+
+
+class Eyes:
+    def __init__(self, node: ScoaNode, waiter: Waiter) -> None:
+        self._waiter = waiter
+        self._request = node.json_publisher("scoa/look")
+        self._heard_at = -math.inf
+        self._latest: dict[str, Json] = {"looked": {}, "views": {}, "camera": {}}
+        self._jpeg = b""
+        for name in self._latest:
+            node.on_json(f"scoa/{name}", lambda content, name=name: self._keep(name, content))  # type: ignore[misc]
+        node.create_subscription(CompressedImage, "scoa/panorama", self._keep_picture, 2)
+
+    def problem(self, patience: float) -> str:
+        if time.monotonic() - self._heard_at > patience:
+            return "The panorama node is not answering. Check that it runs, and read its log."
+        return str(self._latest["camera"].get("problem", ""))
+
+    def capture(self, step: int, *, after: float) -> float:
+        """Keeps a frame exposed after a stamp, and gives the radians of horizon in it."""
+        return float(self._ask({"step": step, "after": after})["sweep"])
+
+    def finish(self, target: str) -> Observation:
+        """In the odometry frame."""
+        self._jpeg = b""
+        identity = self._ask({"target": target})["id"]
+        if not self._waiter.until(lambda: self._jpeg and self._has("views", identity), 10):
+            raise ScoaError("A panorama was lost on its way to the policy. Check the network.")
+        return Observation.from_json(self._latest["views"], self._jpeg)
+
+    def _ask(self, request: Json) -> Json:
+        request["id"] = identity = uuid.uuid4().hex
+        for _ in range(_ANSWER_SECONDS):
+            self._request(request)
+            if self._waiter.until(lambda: self._has("looked", identity), 1):
+                if problem := self._latest["looked"].get("problem"):
+                    raise ScoaError(problem)
+                return self._latest["looked"]
+        raise ScoaError(f"The panorama node gave no answer in {_ANSWER_SECONDS} s. Read its log.")
+
+    def _has(self, name: str, identity: str) -> bool:
+        return self._latest[name].get("id") == identity
+
+    def _keep(self, name: str, content: Json) -> None:
+        self._latest[name], self._heard_at = content, time.monotonic()
+
+    def _keep_picture(self, message: CompressedImage) -> None:
+        self._jpeg = bytes(message.data)

@@ -1,0 +1,98 @@
+"""Subscriptions to a robot's topics, whatever their type and quality of service."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+from nav_msgs.msg import Odometry
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
+from rclpy.validate_topic_name import validate_topic_name
+from tf2_msgs.msg import TFMessage
+
+from scoa_ros.messages.senses import Senses
+from scoa_ros.nodes.base import ScoaNode
+
+
+class Feed:
+    """The latest message on a topic. It is decoded only when wanted, so idling costs little."""
+
+    def __init__(
+        self,
+        node: ScoaNode,
+        parameter: str,
+        topic: str,
+        *kinds: type,
+        take: Callable[[Any], None] | None = None,
+    ) -> None:
+        self._node, self._parameter, self._take = node, parameter, take
+        validate_topic_name(topic)
+        self.topic = node.resolve_topic_name(topic)
+        self._kinds = {f"{k.__module__.partition('.')[0]}/msg/{k.__name__}": k for k in kinds}
+        self._latest: tuple[bytes, type] | None = None
+        self._subscription: Any = None
+        self._terms: tuple | None = None
+        self.arrived = -math.inf
+        """By the monotonic clock."""
+        node.every(0.5, self._match)
+
+    @property
+    def message(self) -> Any:
+        return self._latest and deserialize_message(*self._latest)
+
+    def problem(self, patience: float) -> str:
+        """Empty if a message came within so many seconds."""
+        if (silence := time.monotonic() - self.arrived) < patience:
+            return ""
+        if self._latest:
+            return f"Nothing has come on {self.topic} for {silence:.0f} s. Check its publisher."
+        fitting = [
+            topic
+            for topic, types in self._node.get_topic_names_and_types()
+            if topic != self.topic and "/scoa/" not in topic and set(types) & set(self._kinds)
+        ]
+        if not fitting:
+            return f"Nothing has come on {self.topic}. Start what publishes it."
+        return (
+            f"Nothing has come on {self.topic}. These topics would fit: {', '.join(fitting)}. "
+            f"Start with {self._parameter}:={fitting[0]}."
+        )
+
+    def _match(self) -> None:
+        """Asks for all that the publishers offer. More would get nothing, and less would lose
+        most large messages and all latched ones."""
+        offers = self._node.get_publishers_info_by_topic(self.topic)
+        if not (offers := [offer for offer in offers if offer.topic_type in self._kinds]):
+            return
+        reliable = all(o.qos_profile.reliability == ReliabilityPolicy.RELIABLE for o in offers)
+        latched = all(o.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL for o in offers)
+        kind = self._kinds[offers[0].topic_type]
+        if self._terms == (kind, reliable, latched):
+            return
+        if self._subscription:
+            self._node.destroy_subscription(self._subscription)
+        qos = QoSProfile(
+            depth=1,
+            reliability=ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
+            durability=DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE,
+        )
+        self._terms, keep = (kind, reliable, latched), lambda raw: self._keep(kind, raw)
+        self._subscription = self._node.create_subscription(kind, self.topic, keep, qos, raw=True)
+
+    def _keep(self, kind: type, raw: bytes) -> None:
+        self._latest = raw, kind
+        if self._take:
+            self._take(self.message)
+        self.arrived = time.monotonic()
+
+
+def feed_senses(node: ScoaNode, senses: Senses, odom_topic: str) -> Feed:
+    """Keeps `senses` up with transforms and odometry, and gives the odometry's feed."""
+    moving = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+    fixed = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    # Under a namespace Nav2 remaps /tf to tf, while many drivers do not.
+    for prefix in {"/", node.resolve_topic_name("tf").removesuffix("tf")}:
+        node.create_subscription(TFMessage, f"{prefix}tf", senses.hear_transforms, moving)
+        node.create_subscription(TFMessage, f"{prefix}tf_static", senses.hear_static, fixed)
+    return Feed(node, "odom_topic", odom_topic, Odometry, take=senses.hear_odometry)

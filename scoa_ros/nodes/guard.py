@@ -1,0 +1,53 @@
+"""The guard node: cancels a goal that the policy node has stopped vouching for.
+
+A Nav2 goal outlives the process that sent it, so this runs in a process of its own, beside Nav2.
+"""
+
+import time
+
+from action_msgs.srv import CancelGoal
+
+from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
+
+PATIENCE = 2.0
+"""Seconds. The policy node names its goal four times a second."""
+
+
+class GuardNode(ScoaNode):
+    def __init__(self) -> None:
+        super().__init__("scoa_guard")
+        self._cancellers = {
+            action: self.create_client(CancelGoal, f"{action}/_action/cancel_goal")
+            for action in ("navigate_to_pose", "spin")
+        }
+        self._goals: dict[tuple[str, bytes], tuple[float, str]] = {}
+        self.on_json("scoa/status", self._note, LATCHED)
+        self.every(0.2, self._cancel_orphans)
+
+    def _note(self, status: Json) -> None:
+        search, goal = status["search"], status["goal"]
+        # The search that sent a goal has seen it to its end once it names it no more.
+        self._goals = {key: seen for key, seen in self._goals.items() if seen[1] != search}
+        if (
+            goal
+            and goal["action"] in self._cancellers
+            and any(identity := bytes.fromhex(goal["id"]))
+        ):
+            self._goals[goal["action"], identity] = time.monotonic(), search
+
+    def _cancel_orphans(self) -> None:
+        for (action, identity), (seen, _) in list(self._goals.items()):
+            if time.monotonic() - seen > PATIENCE:
+                self.get_logger().warning(f"The policy node is silent. Cancelling its {action}.")
+                request = CancelGoal.Request()
+                request.goal_info.goal_id.uuid = list(identity)
+                self._cancellers[action].call_async(request)
+                del self._goals[action, identity]
+
+
+def run() -> None:
+    main(GuardNode)
+
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,78 @@
+"""Every node's parameters. They share one file, so a name belongs to one node only."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from scoa_ros.errors import ScoaError
+from scoa_ros.search.limits import DEFAULT_RADIUS, DEFAULT_TIME_LIMIT
+from scoa_ros.settings import checked, read_yaml, setting
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Base:
+    odom_topic: str = setting("odom", "Odometry. It also names the odometry and base frames.")
+    stale_after: float = setting(2.0, "Seconds of silence that stop the robot.", 0.5, 60.0)
+
+
+@dataclass(frozen=True)
+class Panorama(Base):
+    image_topic: str = setting("camera/image_raw", "Image or CompressedImage.")
+    camera_info_topic: str = setting("", "By default, the one beside image_topic.")
+    depth_topic: str = setting("", "Depth registered to the image, if there is any.")
+    scan_topic: str = setting("scan", "LaserScan, for the range of sightings.")
+    fov_deg: float = setting(0.0, "Horizontal field of view, if uncalibrated.", 0.0, 170.0)
+    models: str = setting("", "A folder of pretrained models, instead of downloading them.")
+    threads: int = setting(0, "For the detector. 0 leaves Nav2 one core in four.", 0, 256)
+
+
+@dataclass(frozen=True)
+class Policy(Base):
+    costmap_topic: str = setting("global_costmap/costmap", "Goals are in its frame.")
+    checkpoint: str = setting("", "Weights from `scoa train houses`, instead of the shipped ones.")
+    radius: float = setting(DEFAULT_RADIUS, "Metres from the start that it may go.", 1.0, 200.0)
+    time_limit: float = setting(DEFAULT_TIME_LIMIT, "Seconds that a search may take.", 1.0, 86400.0)
+    out: str = setting("~/.ros/scoa", "Where the record and report of each search go.")
+
+
+@dataclass(frozen=True)
+class Speech:
+    speak: bool = setting(True, "Whether to say questions and results aloud.")
+    reply_timeout: float = setting(8.0, "Seconds to wait for a reply.", 0.1, 60.0)
+
+
+@dataclass(frozen=True)
+class Simulator:
+    house: int = setting(0, "The seed of the generated house.", 0, 2**31 - 1)
+    hidden: str = setting("", "What the simulated person is asked about. By default, any target.")
+    person: bool = setting(True, "Whether a simulated person answers.")
+
+
+NODES = {"panorama": Panorama, "policy": Policy, "speech": Speech, "simulator": Simulator}
+
+
+def of_node(kind: type[T], given: Mapping[str, Any], *, source: str) -> T:
+    """Other nodes' parameters are passed over, and a name that no node has is an error."""
+    own = {field.name for field in fields(kind)}  # type: ignore[arg-type]
+    others = {field.name for node in NODES.values() for field in fields(node)} - own
+    return checked(kind, {k: v for k, v in given.items() if k not in others}, source=source)
+
+
+def read_file(path: Path) -> dict[str, Any]:
+    """The checked parameters in a file laid out as config/params.yaml is."""
+    content = read_yaml(path)
+    section = content.get("/**")
+    given = section.get("ros__parameters") if isinstance(section, dict) else None
+    if len(content) != 1 or not isinstance(given, dict):
+        raise ScoaError(
+            f"{path} is not laid out as config/params.yaml is. Put every parameter under `/**:` "
+            "and, indented below that, `ros__parameters:`."
+        )
+    values: dict[str, Any] = {}
+    own = {name: value for name, value in given.items() if name != "use_sim_time"}
+    for kind in NODES.values():
+        values |= asdict(of_node(kind, own, source=str(path)))
+    return {name: values[name] for name in own}

@@ -1,0 +1,59 @@
+"""Whoever answers on `scoa/reply`."""
+
+import json
+import uuid
+from collections.abc import Callable
+
+from std_msgs.msg import String
+
+from scoa_ros.dialogue.questions import Question
+from scoa_ros.dialogue.replies import Reply, interpret
+from scoa_ros.nodes.base import ScoaNode
+from scoa_ros.nodes.waiting import Waiter
+
+_UNATTENDED = 30.0
+"""Seconds to wait when no speech node is there to report a silence."""
+_ATTENDED = 90.0
+"""Longer than any speech node takes, in case it has hung."""
+
+
+class TopicPerson:
+    def __init__(self, node: ScoaNode, waiter: Waiter, tell: Callable[[str], None]) -> None:
+        self._node, self._waiter, self._tell = node, waiter, tell
+        self._publish = node.json_publisher("scoa/question")
+        self.open: str | None = None
+        """The id of the question that awaits a reply."""
+        self._replies: dict[str, Reply] = {}
+        node.create_subscription(String, "scoa/reply", self._hear, 10)
+
+    def ask(self, question: Question) -> Reply:
+        node = self._node
+        self._replies, self.open = {}, (identity := uuid.uuid4().hex[:12])
+        self._tell(f"Robot: {question.text}")
+        try:
+            if node.count_subscribers(node.resolve_topic_name("scoa/question")):
+                self._publish({"id": identity, **question.to_json()})
+                attended = node.count_publishers(node.resolve_topic_name("scoa/spoken"))
+                self._waiter.until(lambda: self._replies, _ATTENDED if attended else _UNATTENDED)
+        finally:
+            self.open = None
+        return self._replies.get(identity, Reply.NONE)
+
+    def _hear(self, message: String) -> None:
+        identity, words = self.open, message.data
+        if words.lstrip().startswith("{"):
+            try:
+                content = json.loads(words)
+                identity, words = content["id"], str(content["reply"])
+            except (ValueError, KeyError):
+                words = ""
+        reply = interpret(words)
+        if reply is Reply.STOP:
+            self._waiter.cancelled = "I was told to stop."
+        elif reply is Reply.NONE and words != Reply.NONE:
+            self._node.get_logger().warning(
+                f"Ignored {message.data[:80]!r} on scoa/reply. Send yes, no, unsure, stop or none, "
+                'as plain words or as {"id": ..., "reply": ...}.'
+            )
+        elif identity and identity == self.open:
+            self._replies.setdefault(identity, reply)

@@ -1,0 +1,118 @@
+"""The policy node: runs one search at a time, and is the only node that moves the robot."""
+
+import threading
+import uuid
+from pathlib import Path
+
+import torch
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+
+from scoa_ros.errors import ScoaError
+from scoa_ros.files import writable
+from scoa_ros.nodes import parameters
+from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
+from scoa_ros.nodes.nav2 import Nav2
+from scoa_ros.nodes.person import TopicPerson
+from scoa_ros.nodes.robot import Nav2Robot
+from scoa_ros.nodes.waiting import Waiter, poll
+from scoa_ros.perception.vocabulary import clean_name
+from scoa_ros.policy import checkpoint
+from scoa_ros.policy.policies import Scoa
+from scoa_ros.report import folder
+from scoa_ros.search.agent import Agent
+from scoa_ros.search.loop import search
+from scoa_ros.search.story import Narrator
+
+
+class PolicyNode(ScoaNode):
+    def __init__(self) -> None:
+        super().__init__("scoa_policy")
+        self._settings = settings = self.read_parameters(parameters.Policy)
+        torch.set_num_threads(1)
+        self._policy = Scoa(
+            checkpoint.load(Path(settings.checkpoint) if settings.checkpoint else None)
+        )
+        self._out = writable(Path(settings.out))
+
+        self._waiter, self._lock = Waiter(), threading.RLock()
+        self._next = ""
+        self._status: Json = {"state": "idle", "search": None, "target": None, "events": []}
+        self._publish = self.json_publisher("scoa/status", LATCHED)
+        self._nav2 = Nav2(self, self._waiter, self._announce)
+        self._robot = Nav2Robot(self, settings, self._waiter, self._nav2, self._tell)
+        self._person = TopicPerson(self, self._waiter, self._tell)
+        # Not latched, so that a restart never picks an old target up.
+        self.create_subscription(String, "scoa/target", self._take_target, 1)
+        self.create_service(Trigger, "scoa/cancel", self._take_cancel)
+        self.every(0.25, self._announce)
+        self._worker = self.in_background(self._work)
+
+    def finish(self) -> None:
+        self._cancel("I am being shut down.")
+        self._worker.join(4)
+
+    def _take_target(self, message: String) -> None:
+        try:
+            target = clean_name(message.data)
+        except ScoaError as error:
+            self.get_logger().error(f"Ignored a target. {error}")
+            return
+        self._cancel("I was given a new target.", then=target)
+
+    def _take_cancel(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        response.success = self._status["state"] == "searching" or bool(self._next)
+        response.message = "Cancelled." if response.success else "No search is running."
+        self._cancel("The search was cancelled.")
+        return response
+
+    def _cancel(self, why: str, *, then: str = "") -> None:
+        with self._lock:
+            self._waiter.cancelled, self._next = why, then
+
+    def _work(self) -> None:
+        while not self.stopping.is_set():
+            poll(lambda: self._next or self.stopping.wait(0.05), 60)
+            with self._lock:
+                if not self._next:
+                    continue
+                target, self._next, self._waiter.cancelled = self._next, "", ""
+                identity = uuid.uuid4().hex[:12]
+                self._status = {"state": "searching", "search": identity, "target": target}
+                self._status["events"] = []
+            self._search(target)
+
+    def _search(self, target: str) -> None:
+        settings = self._settings
+        self._tell(f"Looking for the {target}.")
+        agent, narrator = Agent(target, self._policy, radius=settings.radius), Narrator(self._tell)
+        run = search(
+            agent, self._robot, self._person, time_limit=settings.time_limit, watch=narrator
+        )
+        self._tell(run.reason)
+        ending = {"state": "idle", "record": run.to_json(), "report": None}
+        try:
+            ending["report"] = str(folder.write(run, self._out))
+        except ScoaError as error:
+            self._tell(str(error))
+        with self._lock:
+            self._status |= ending
+        self._announce()
+
+    def _tell(self, event: str) -> None:
+        self.get_logger().info(event)
+        with self._lock:
+            self._status["events"].append(event)
+        self._announce()
+
+    def _announce(self) -> None:
+        with self._lock:
+            self._publish(self._status | {"goal": self._nav2.goal, "question": self._person.open})
+
+
+def run() -> None:
+    main(PolicyNode)
+
+
+if __name__ == "__main__":
+    run()

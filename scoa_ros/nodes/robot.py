@@ -1,0 +1,161 @@
+"""A Nav2 robot as the search loop wants it."""
+
+import math
+import time
+from collections.abc import Callable
+
+from nav_msgs.msg import OccupancyGrid
+
+from scoa_ros.errors import ScoaError
+from scoa_ros.geometry.grid import Grid
+from scoa_ros.geometry.pose import Pose, wrap
+from scoa_ros.messages import spatial
+from scoa_ros.messages.senses import Senses
+from scoa_ros.nodes import parameters
+from scoa_ros.nodes.base import ScoaNode
+from scoa_ros.nodes.eyes import Eyes
+from scoa_ros.nodes.feeds import Feed, feed_senses
+from scoa_ros.nodes.nav2 import Nav2
+from scoa_ros.nodes.waiting import Waiter
+from scoa_ros.perception.sighting import Observation
+from scoa_ros.perception.stitching import OVERLAP, turn_steps
+
+START_UP = 20.0
+"""Seconds that the robot's topics are given to appear."""
+RESUME_WITHIN, RESUME_NEARER = 10.0, 0.75
+"""After a sensor has gone stale the search goes on only within these seconds and metres."""
+_NO_PROGRESS = 45.0
+"""Seconds for which a goal may leave the robot in one spot."""
+_OLDEST_COSTMAP = 30.0
+
+
+class Nav2Robot:
+    def __init__(
+        self,
+        node: ScoaNode,
+        settings: parameters.Policy,
+        waiter: Waiter,
+        nav2: Nav2,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._settings, self._waiter, self._nav2, self._tell = settings, waiter, nav2, tell
+        self._senses, self._eyes = Senses(), Eyes(node, waiter)
+        self._odometry = feed_senses(node, self._senses, settings.odom_topic)
+        self._costmap = Feed(node, "costmap_topic", settings.costmap_topic, OccupancyGrid)
+        self._frame = ""
+        self._trail: list[Pose] = []
+        self._seconds, self._clock = 0.0, math.nan
+        self._placed_stamp, self._placed_at = -math.inf, -math.inf
+
+    def begin(self) -> None:
+        """Waits until all that a search needs is there. Nothing has moved if this fails."""
+        self._trail, self._seconds, self._clock, self._frame = [], 0.0, math.nan, ""
+
+        def missing() -> str:
+            if problem := self._odometry.problem(math.inf) or self._costmap.problem(math.inf):
+                return problem
+            self._frame = self._frame or spatial.frame_of(self._costmap.message)
+            return self._problem()
+
+        if not self._waiter.until(lambda: not missing(), START_UP):
+            raise ScoaError(missing() or "The robot's topics come and go. Check the network.")
+        self._nav2.begin()
+        self._trail = [self._senses.pose(self._frame)]
+        self.seconds()
+
+    def look(self, target: str) -> Observation:
+        sweep = self._eyes.capture(0, after=self._settled())
+        steps = turn_steps(sweep)
+        step, turned, overshoot = math.tau / steps, 0.0, 0.0
+        for number in range(1, 2 * steps):
+            if turned + sweep >= math.tau + OVERLAP / 4:
+                break
+            yaw, asked = self._senses.pose().yaw, step - overshoot
+            finished = self._move(lambda give_up, angle=asked: self._nav2.spin(angle, give_up))  # type: ignore[misc]
+            self._eyes.capture(number, after=self._settled())
+            actual = asked + wrap(self._senses.pose().yaw - yaw - asked)
+            turned += actual
+            overshoot = min(max(actual - asked, -step / 4), step / 2)
+            if not finished:
+                self._tell("My turn was blocked, so I have seen only a part of this place.")
+                break
+        return self._eyes.finish(target).placed(self._senses.odom_in(self._frame))
+
+    def go(self, goal: Pose) -> bool:
+        arrived = self._move(lambda give_up: self._nav2.drive(goal, self._frame, give_up))
+        self._settled()
+        return arrived
+
+    def costmap(self) -> Grid:
+        if problem := self._costmap.problem(_OLDEST_COSTMAP):
+            raise ScoaError(f"{problem} The global costmap needs always_send_full_costmap: true.")
+        return spatial.grid(self._costmap.message)
+
+    def trail(self) -> list[Pose]:
+        return [*self._trail, self._senses.pose(self._frame)] if self._trail else []
+
+    def seconds(self) -> float:
+        """By the odometry's stamps, so that a slow simulation gets its full time. A clock that is
+        set back, or years ahead, has taken no time."""
+        now = self._senses.odom_stamp
+        self._seconds += now - self._clock if 0 < now - self._clock < 3600 else 0
+        self._clock = now
+        return self._seconds
+
+    def _problem(self) -> str:
+        patience, senses = self._settings.stale_after, self._senses
+        if problem := self._odometry.problem(patience) or self._eyes.problem(patience):
+            return problem
+        try:
+            stamp = senses.transforms.newest(self._frame, senses.base_frame)
+        except ScoaError as error:
+            return f"{error} Is the robot localised?"
+        if stamp != self._placed_stamp:
+            self._placed_stamp, self._placed_at = stamp, time.monotonic()
+        # AMCL and SLAM publish slowly when they are busy.
+        if time.monotonic() - self._placed_at > 2 * patience:
+            return f"The transform from {self._frame} to {senses.base_frame} has gone stale."
+        return ""
+
+    def _settled(self) -> float:
+        """Waits for a pose from after the last move, and gives its stamp."""
+        self._recover()
+        now, senses = time.monotonic(), self._senses
+        self._waiter.until(lambda: self._odometry.arrived > now, self._settings.stale_after)
+        stamp = senses.odom_stamp
+        self._waiter.until(
+            lambda: senses.transforms.newest(self._frame, senses.base_frame) >= stamp, 0.3
+        )
+        return stamp
+
+    def _move(self, send: Callable[[Callable[[], bool]], bool]) -> bool:
+        """Sends a goal, and sends it again if it was stopped for a short gap in the sensors."""
+        problem, moved_at = "", self.seconds()
+
+        def give_up() -> bool:
+            nonlocal problem, moved_at
+            if problem := problem or self._problem():
+                return True
+            if self._trail[-1].distance_to((here := self._senses.pose(self._frame)).point) > 0.2:
+                self._trail.append(here)
+                moved_at = self.seconds()
+            now = self.seconds()
+            return now - moved_at > _NO_PROGRESS or now > self._settings.time_limit
+
+        while not send(give_up):
+            if not problem:
+                return False
+            self._recover(problem)
+            problem, moved_at = "", self.seconds()
+        return True
+
+    def _recover(self, problem: str = "") -> None:
+        if not (problem := problem or self._problem()):
+            return
+        self._tell(f"I have stopped. {problem}")
+        stopped = self._senses.pose(self._frame)
+        if not self._waiter.until(lambda: not self._problem(), RESUME_WITHIN):
+            raise ScoaError(self._problem() or problem)
+        if stopped.distance_to(self._senses.pose(self._frame).point) > RESUME_NEARER:
+            raise ScoaError(f"{problem} The robot was moved meanwhile. Start the search again.")
+        self._tell("My sensors are back.")

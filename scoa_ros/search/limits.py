@@ -1,0 +1,6 @@
+"""How far and how long a search goes, unless told otherwise."""
+
+DEFAULT_RADIUS = 25.0
+"""Metres."""
+DEFAULT_TIME_LIMIT = 900.0
+"""Seconds."""
