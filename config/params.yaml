@@ -18,7 +18,7 @@
     depth_topic: ""
     # LaserScan, for the range of sightings.
     scan_topic: "scan"
-    # Horizontal field of view, if uncalibrated. 0 to 170.
+    # Horizontal field of view, instead of a calibration. 0 to 170.
     fov_deg: 0.0
     # A folder of pretrained models, instead of downloading them.
     models: ""

@@ -26,10 +26,9 @@ def run(arguments: Namespace) -> dict[str, Any]:
         converted(source, given.get("models"))
     interfaces.environment()
     episode, out = Episode.generate(arguments.house, target), writable(arguments.out)
-    held = "" if episode.instances else f", and no {episode.target}"
-    print(
-        f"House {arguments.house} has {len(episode.house.plan.rooms)} rooms{held}.", file=sys.stderr
-    )
+    rooms = sum(room.kind != "corridor" for room in episode.house.plan.rooms)
+    lacks = "" if episode.instances else f", and no {episode.target}"
+    print(f"House {arguments.house} has {rooms} rooms{lacks}.", file=sys.stderr)
 
     from scoa_ros.nodes.demo import demo  # Only now is rclpy known to be there.
 

@@ -34,7 +34,7 @@ class Camera:
 
     @property
     def matrix(self) -> Floats:
-        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1.0]])
 
     def resized(self, width: int, height: int) -> "Camera":
         sx, sy = width / self.width, height / self.height
@@ -66,6 +66,7 @@ class Camera:
         plane = rays[..., :2] / np.maximum(rays[..., 2:], 1e-6)
         # Far off axis a distortion polynomial folds back into the picture.
         inside = (np.abs(plane) <= 1.05 * np.abs(self.border[:, :2]).max(axis=0)).all(axis=-1)
+        inside &= rays[..., 2] > 0
         pixels = np.full(plane.shape, -1, np.float32)
         if any(self.distortion) and inside.any():
             points = np.insert(plane[inside], 2, 1, axis=1)[:, None].astype(float)

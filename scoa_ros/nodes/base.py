@@ -106,6 +106,7 @@ def spin(make: Callable[[], N], arguments: list[str] | None = None) -> N:
     node.finish()
     executor.shutdown(1)
     spinner.join(1)
+    node.destroy_node()
     rclpy.shutdown()
     if node.failure:
         raise node.failure

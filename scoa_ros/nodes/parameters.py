@@ -24,7 +24,7 @@ class Panorama(Base):
     camera_info_topic: str = setting("", "By default, the one beside image_topic.")
     depth_topic: str = setting("", "Depth registered to the image, if there is any.")
     scan_topic: str = setting("scan", "LaserScan, for the range of sightings.")
-    fov_deg: float = setting(0.0, "Horizontal field of view, if uncalibrated.", 0.0, 170.0)
+    fov_deg: float = setting(0.0, "Horizontal field of view, instead of a calibration.", 0.0, 170.0)
     models: str = setting("", "A folder of pretrained models, instead of downloading them.")
     threads: int = setting(0, "For the detector. 0 leaves Nav2 one core in four.", 0, 256)
 
@@ -49,6 +49,7 @@ class Simulator:
     house: int = setting(0, "The seed of the generated house.", 0, 2**31 - 1)
     hidden: str = setting("", "What the simulated person is asked about. By default, any target.")
     person: bool = setting(True, "Whether a simulated person answers.")
+    pace: float = setting(0.0, "Times real time for moves; 0 is as fast as can be.", 0.0, 100.0)
 
 
 NODES = {"panorama": Panorama, "policy": Policy, "speech": Speech, "simulator": Simulator}

@@ -3,6 +3,7 @@
 Its clock jumps ahead by what each move would take, so a search runs as fast as the computer allows.
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -32,6 +33,7 @@ class SimulatorNode(ScoaNode):
         self._sensors = SimulatedSensors(self, self._body)
         self._person = SimulatedPerson(self._episode, self._body)
         self._move: tuple[Any, Iterator[None], Future] | None = None
+        self._pace, self._busy_until = settings.pace, 0.0
         self._truth = self.json_publisher("scoa/truth", LATCHED)
         self._reply = self.json_publisher("scoa/reply")
         if settings.person:
@@ -49,6 +51,7 @@ class SimulatorNode(ScoaNode):
             if (stretches := move(goal.request)) is None:
                 goal.abort()
             else:
+                self._busy_until = 0.0
                 self._move = goal, iter(stretches), (ended := Future(executor=self.executor))
                 await ended
             return kind.Result()
@@ -62,16 +65,20 @@ class SimulatorNode(ScoaNode):
 
     def _spin(self, request: Spin.Goal) -> Iterable[None]:
         self._body.turn(request.target_yaw)
-        return ()
+        yield
 
     def _tick(self) -> None:
-        self._body.seconds += _TICK
+        self._body.seconds += _TICK if time.monotonic() >= self._busy_until else 1e-3
         if not self._move:
             self._sensors.publish(moving=False)
             return
         goal, stretches, _ = self._move
         cancelled = goal.is_cancel_requested
-        moving = not cancelled and next(stretches, True) is None
+        moving, before = not cancelled, self._body.seconds
+        if moving and time.monotonic() >= self._busy_until:
+            moving = next(stretches, True) is None
+            if self._pace:
+                self._busy_until = time.monotonic() + (self._body.seconds - before) / self._pace
         self._sensors.publish(moving=moving)
         if not moving:
             success = bool(self._episode.succeeds_at(self._body.pose.point)[0])

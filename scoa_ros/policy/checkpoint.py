@@ -32,4 +32,6 @@ def load(path: Path | None = None) -> Network:
         network.load_state_dict(safetensors.torch.load_file(path))
     except (SafetensorError, OSError, RuntimeError) as error:
         raise ScoaError(f"{path} is damaged or not a checkpoint. {fix}") from error
+    if not all(weights.isfinite().all() for weights in network.parameters()):
+        raise ScoaError(f"{path} holds weights that are not numbers: its training diverged. {fix}")
     return network.eval()

@@ -22,6 +22,7 @@ LOOK_METRES = 2.5
 """How far the robot could drive in the time that a panorama takes."""
 _WORD, _MEANING, _HIDDEN = 512, 16, 64
 _NEVER = -1e4
+_SHARPNESS = 5.0
 
 
 class Batch:
@@ -76,10 +77,16 @@ class Thoughts:
     """What that adds to the belief's own odds."""
     state: Tensor
 
+    @property
+    def trial(self) -> Tensor:
+        """Log probabilities of places in training's searches. The robot takes the likeliest, so
+        these are sharper than `action`, which would wander."""
+        return (_SHARPNESS * self.action).log_softmax(-1)
+
     def log_chance(self, asked: Tensor, place: Tensor) -> Tensor:
         """Of asking, or else of not asking and going to `place`."""
         gate = nn.functional.logsigmoid(torch.where(asked, self.ask, -self.ask))
-        return gate * self.askable.any(-1) + self.action.gather(1, place[:, None])[:, 0] * ~asked
+        return gate * self.askable.any(-1) + self.trial.gather(1, place[:, None])[:, 0] * ~asked
 
 
 def mlp(inputs: int, outputs: int, *, silent: bool = False) -> nn.Module:
@@ -145,10 +152,9 @@ class Network(nn.Module):
             detours = batch.metres[rows, now] + apart[rows, now, then] - batch.metres[rows, then]
             saved = (replies * detours).sum(0).log1p()
             true_yes = (batch.yes * chances[:, None]).sum(-1).logit(1e-3)
-            uncertainty = -(action.exp() * (aligned @ action.exp()[..., None])[..., 0].log()).sum(
-                -1
-            )
-            uncertainty = (uncertainty / math.log(5)).clamp(0, 1)
+            that_way = (aligned @ action.exp()[..., None])[..., 0]
+            entropy = -(action.exp() * (that_way + 1e-9).log()).sum(-1)
+            uncertainty = (entropy / math.log(5)).clamp(0, 1)
 
         summary = (chances[..., None] * places).sum(1)
         about = (batch.yes * chances[:, None]) @ places

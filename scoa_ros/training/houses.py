@@ -145,6 +145,7 @@ def _learn(
             loss += binary_cross_entropy_with_logits(network.lead(some[:, :-1])[:, 0], some[:, -1])
         optimiser.zero_grad()
         loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 5, error_if_nonfinite=True)
         optimiser.step()
 
 

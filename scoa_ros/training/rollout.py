@@ -66,7 +66,7 @@ class _Learner(Scoa):
         situation.words[0] = situation.target
         thoughts = self.network(Batch([situation]))
         ask = torch.rand(()) < thoughts.ask.sigmoid()
-        place = int(thoughts.action[0].exp().multinomial(1))
+        place = int(thoughts.trial[0].exp().multinomial(1))
         choice = replace(self._choice(thoughts, place, ask=bool(ask)), thoughts=None)
         asked = torch.tensor([choice.question is not None])
         log_chance = float(thoughts.log_chance(asked, torch.tensor([place])))

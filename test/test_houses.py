@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from scoa_ros.geometry.grid import UNKNOWN
+from scoa_ros.geometry.pose import length_of
+from scoa_ros.sim.body import SPEED
+from scoa_ros.sim.catalogue import kinds, targets
+from scoa_ros.sim.episode import Episode
+from scoa_ros.sim.house import FIRST_REPORTING_SEED, House
+
+
+def test_reporting_houses_share_no_furniture_with_the_others():
+    assert len(targets()) >= 20
+    training, reporting = (
+        {thing.model for seed in range(8) for thing in House.generate(first + seed).things}
+        for first in (0, FIRST_REPORTING_SEED)
+    )
+    assert not training & reporting
+    listed = [model for kind in kinds().values() for model in kind.train + kind.report]
+    assert len(listed) == len(set(listed))
+
+
+@pytest.mark.parametrize("seed", range(200, 220))
+def test_episodes_keep_the_scoring_rules(seed):
+    episode = Episode.scored(seed)
+    plan, start = episode.house.plan, episode.start.point
+    assert 4 <= sum(room.kind != "corridor" for room in plan.rooms) <= 9
+    assert 60 <= plan.outline.size.prod() <= 200
+    assert bool(episode.instances) == (seed % 10 != 9)
+    for thing in episode.instances:
+        assert length_of(thing.footprint.nearest(start) - start) >= 5
+        assert np.isfinite(episode.distance_left(start))
+
+
+def test_the_body_maps_what_it_passes_and_its_odometry_drifts():
+    episode = Episode.scored(200)
+    body, way = episode.body(), episode.way_from(episode.start.point)[:-15]
+    known = (body.costmap().cells != UNKNOWN).sum()
+    list(body.follow(way, 0))
+    assert episode.succeeds_at(body.pose.point)[0]
+    assert (body.costmap().cells != UNKNOWN).sum() > known
+    assert body.seconds > body.metres / SPEED
+    assert episode.start.then(body.odometry).distance_to(body.pose.point) > 0.01
+    assert body.estimate.distance_to(body.pose.point) < 0.1

@@ -1,0 +1,174 @@
+"""The running nodes as another program meets them, with the simulator at a real robot's pace."""
+
+import json
+import signal
+import threading
+import time
+
+import pytest
+import rclpy
+from action_msgs.msg import GoalStatus, GoalStatusArray
+from rclpy.executors import SingleThreadedExecutor
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+
+from scoa_ros.nodes.base import LATCHED
+from scoa_ros.nodes.team import Team
+from scoa_ros.nodes.waiting import poll
+
+LIVE = GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING, GoalStatus.STATUS_CANCELING
+
+
+class Bystander:
+    def __init__(self, team, settings, node):
+        self.team, self.settings, self.node = team, settings, node
+        self.status, self.goals, self.questions, self.views = {}, {}, [], []
+        listen = node.create_subscription
+        listen(
+            String, "scoa/status", lambda m: setattr(self, "status", json.loads(m.data)), LATCHED
+        )
+        listen(String, "scoa/question", lambda m: self.questions.append(json.loads(m.data)), 10)
+        listen(String, "scoa/views", lambda m: self.views.append(json.loads(m.data)), 10)
+        for action in "spin", "navigate_to_pose":
+            listen(GoalStatusArray, f"{action}/_action/status", self.note_goals, LATCHED)
+        self.target = node.create_publisher(String, "scoa/target", 1)
+        self.reply = node.create_publisher(String, "scoa/reply", 5)
+        self.cancel = node.create_client(Trigger, "scoa/cancel")
+
+    def note_goals(self, message):
+        self.goals |= {bytes(s.goal_info.goal_id.uuid): s.status for s in message.status_list}
+
+    def moving(self):
+        return any(status in LIVE for status in list(self.goals.values()))
+
+    def idle(self):
+        return self.status.get("state") == "idle"
+
+    def start(self, name, **changes):
+        if old := self.team.processes.get(name):
+            old.terminate()
+            old.wait()
+        if name == "policy":
+            time.sleep(0.3)
+            self.status = {}
+        self.team.start(name, self.settings | changes)
+        assert poll(self.idle, 120), self.team.log(name)
+
+    def search(self, target="mug"):
+        before, deadline = self.status["search"], time.monotonic() + 30
+        while self.status["search"] == before and time.monotonic() < deadline:
+            self.target.publish(String(data=target))
+            poll(lambda: self.status["search"] != before, 3)
+
+    def set_moving(self):
+        self.search()
+        assert poll(self.moving, 90), self.status
+
+    def ending(self):
+        assert poll(self.idle, 60), self.status
+        return self.status["record"]
+
+
+@pytest.fixture(scope="module")
+def robot(tmp_path_factory, detector):
+    out = str(tmp_path_factory.mktemp("runs"))
+    settings = {
+        "house": 7,
+        "pace": 1,
+        "person": False,
+        "out": out,
+        "reply_timeout": 3,
+        "speak": False,
+    }
+    with Team() as team:
+        context = rclpy.Context()
+        rclpy.init(context=context)
+        node = rclpy.create_node("bystander", namespace=team.namespace, context=context)
+        bystander = Bystander(team, settings, node)
+        executor = SingleThreadedExecutor(context=context)
+        executor.add_node(node)
+        threading.Thread(target=executor.spin, daemon=True).start()
+        for name in "simulator", "panorama", "speech", "guard":
+            team.start(name, settings)
+        bystander.start("policy")
+        assert poll(lambda: node.count_publishers("scoa/camera"), 120), team.log("panorama")
+        yield bystander
+        executor.shutdown()
+        node.destroy_node()
+        context.shutdown()
+
+
+def test_nothing_moves_without_a_target(robot):
+    robot.target.publish(String(data="  "))
+    assert poll(lambda: "name is empty" in robot.team.log("policy"), 10)
+    assert not robot.cancel.call(Trigger.Request()).success
+    assert robot.idle()
+    assert not robot.goals
+
+
+def test_cancel_stops_the_goal(robot):
+    robot.set_moving()
+    assert robot.cancel.call(Trigger.Request()).success
+    assert robot.ending()["outcome"] == "cancelled"
+    assert poll(lambda: GoalStatus.STATUS_CANCELED in robot.goals.values(), 5)
+    assert not robot.moving()
+
+
+def test_a_new_target_replaces_the_search_and_stop_ends_it(robot):
+    robot.set_moving()
+    robot.search("The Bed")
+    assert robot.status["target"] == "bed"
+    robot.reply.publish(String(data="Stop!"))
+    assert robot.ending()["reason"] == "I was told to stop."
+    assert poll(lambda: not robot.moving(), 5)
+
+
+def test_a_silence_is_none_and_a_reply_to_another_question_is_ignored(robot):
+    robot.search()
+    assert poll(lambda: robot.questions, 180), robot.status
+    robot.reply.publish(String(data=json.dumps({"id": "old", "reply": "yes"})))
+    robot.reply.publish(String(data="{broken"))
+    assert poll(lambda: any(event.startswith("Reply") for event in robot.status["events"]), 20)
+    robot.cancel.call(Trigger.Request())
+    first = robot.ending()["questions"][0]
+    assert (first["reply"], first["text"]) == ("none", robot.questions[0]["text"])
+    assert first["self_answer"] in ("yes", "no")
+    assert [view["covered"] for view in robot.views[0]["views"]] == [
+        i // 12 == 1 for i in range(36)
+    ]
+
+
+def test_a_silent_camera_stops_the_robot_until_it_is_back(robot):
+    robot.set_moving()
+    robot.team.processes["panorama"].send_signal(signal.SIGSTOP)
+    try:
+        assert poll(lambda: any("not answering" in event for event in robot.status["events"]), 20)
+        assert poll(lambda: not robot.moving(), 5)
+    finally:
+        robot.team.processes["panorama"].send_signal(signal.SIGCONT)
+    assert poll(robot.moving, 20), robot.status
+    robot.cancel.call(Trigger.Request())
+    assert robot.ending()["outcome"] == "cancelled"
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_no_goal_outlives_the_policy_node(robot, number):
+    robot.start("simulator", pace=0.05)
+    robot.set_moving()
+    (goal,) = (goal for goal, status in robot.goals.items() if status in LIVE)
+    robot.team.processes["policy"].send_signal(number)
+    assert poll(lambda: robot.goals[goal] == GoalStatus.STATUS_CANCELED, 10)
+    robot.start("policy")
+    assert robot.status["search"] is None
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [({"raduis": 3}, "Did you mean radius?"), ({"odom_topic": "my odom"}, "my odom")],
+)
+def test_a_bad_parameter_ends_a_node_with_one_message(robot, mistake, words):
+    with Team() as team:
+        team.start("policy", robot.settings | mistake)
+        assert team.processes["policy"].wait(60) == 2
+        assert words in team.log("policy")
+        assert "Traceback" not in team.log("policy")

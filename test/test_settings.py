@@ -1,0 +1,45 @@
+from dataclasses import asdict
+
+import pytest
+
+from scoa_ros.errors import ScoaError
+from scoa_ros.files import shipped
+from scoa_ros.nodes import parameters
+from scoa_ros.settings import checked, read_yaml
+from scoa_ros.training.settings import Settings
+
+
+def read(tmp_path, content):
+    (file := tmp_path / "mine.yaml").write_bytes(content)
+    return checked(Settings, read_yaml(file), source=file.name)
+
+
+def test_the_shipped_files_list_every_default():
+    assert read_yaml(shipped("config/robot.yaml")) == asdict(Settings())
+    on_a_robot = [kind for name, kind in parameters.NODES.items() if name != "simulator"]
+    defaults = {name: value for kind in on_a_robot for name, value in asdict(kind()).items()}
+    assert parameters.read_file(shipped("config/params.yaml")) == defaults
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_as_people_save_them(tmp_path, encoding):
+    text = "# café\r\nlearning_rate: 1e-3\r\ntime_limit: 50\r\n"
+    assert read(tmp_path, text.encode(encoding)) == Settings(learning_rate=0.001, time_limit=50)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"epoch: 3", "Did you mean epochs"),
+        (b"epochs: 2.5", "whole number from 1 to 100"),
+        (b"epochs: yes", "whole number"),
+        (b"learning_rate: .nan", "number from"),
+        (b"learning_rate: 0,003", "number from"),
+        (b"seed: 1\nseed: 2", "seed is set twice"),
+        (b"seed: [", "not valid YAML"),
+        (b"seed 1", "holds no settings"),
+    ],
+)
+def test_each_mistake_is_named(tmp_path, content, words):
+    with pytest.raises(ScoaError, match=words):
+        read(tmp_path, content)
