@@ -9,6 +9,10 @@
     # Seconds of silence that stop the robot. 0.5 to 60.
     stale_after: 2.0
 
+    ## Panorama and speech nodes
+    # A folder of pretrained models, instead of downloading them.
+    models: ""
+
     ## Panorama node
     # Image or CompressedImage.
     image_topic: "camera/image_raw"
@@ -20,8 +24,6 @@
     scan_topic: "scan"
     # Horizontal field of view, instead of a calibration. 0 to 170.
     fov_deg: 0.0
-    # A folder of pretrained models, instead of downloading them.
-    models: ""
     # For the detector. 0 leaves Nav2 one core in four. 0 to 256.
     threads: 0
 
@@ -40,5 +42,11 @@
     ## Speech node
     # Whether to say questions and results aloud.
     speak: true
+    # Whether to use the microphone during a search.
+    listen: true
+    # Whisper also serves if Vosk has no model. One of: vosk, whisper.
+    recognizer: "vosk"
+    # Whether "Robot, find my keys" starts a search.
+    spoken_requests: false
     # Seconds to wait for a reply. 0.1 to 60.
-    reply_timeout: 8.0
+    reply_timeout: 10.0

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from scoa_ros.perception.detector import Detector
-from scoa_ros.perception.runtime import OWL_VIT, Words, converted
+from scoa_ros.perception.words import OWL_VIT, Words
 from scoa_ros.policy import checkpoint
 from scoa_ros.policy.policies import Scoa
+from scoa_ros.pretrained.store import converted
 from scoa_ros.sim.catalogue import kinds
 
 DATA = Path(os.environ.get("SCOA_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))

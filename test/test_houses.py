@@ -29,7 +29,7 @@ def test_episodes_keep_the_scoring_rules(seed):
     assert bool(episode.instances) == (seed % 10 != 9)
     for thing in episode.instances:
         assert length_of(thing.footprint.nearest(start) - start) >= 5
-        assert np.isfinite(episode.distance_left(start))
+        assert np.isfinite(episode.routes_to_goal.lengths).all()
 
 
 def test_the_body_maps_what_it_passes_and_its_odometry_drifts():

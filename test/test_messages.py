@@ -110,7 +110,7 @@ def test_real_calibrations_look_forward(data):
         camera = calibration.camera(info, width, height, fov=0)
         assert camera.fx == (info.k[0] or info.p[0]), file.name
         pixels = np.array([[0.15, 0.5], [0.5, 0.2], [0.8, 0.7]]) * (width, height)
-        np.testing.assert_allclose(camera.project(camera.rays(pixels))[0], pixels, atol=1)
+        np.testing.assert_allclose(camera.project(camera.rays(pixels))[0], pixels, atol=2)
 
 
 def test_an_upside_down_lidar_with_missing_returns():

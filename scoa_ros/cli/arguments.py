@@ -63,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
     add("--target", metavar="WORDS", help="default: something that the house holds")
     add(
         "--person",
-        choices=("simulated", "keyboard", "none"),
+        choices=("simulated", "keyboard", "voice", "none"),
         default="simulated",
         help="who answers",
     )
@@ -73,10 +73,21 @@ def parser() -> argparse.ArgumentParser:
     add = command(commands, "find", "start a search on a running robot, and follow it")
     add("words", nargs="+", metavar="WORDS", help="what to look for")
     add("--namespace", default="/", help="the robot's")
+    add("--wait", type=_number(float, 0, 3600), default=15, metavar="SECONDS", help="for its nodes")
 
     add = command(commands, "look", "say what the robot sees in 360-degree pictures", "--models")
     add("images", nargs="+", type=Path, metavar="IMAGE")
     add("--labels", required=True, metavar="A,B", help="the names to look for")
+
+    add = command(commands, "hear", "say what the robot takes recordings to mean", "--models")
+    add(
+        "recordings",
+        nargs="+",
+        type=Path,
+        metavar="WAV",
+        help="files, or folders such as yes/ and no/",
+    )
+    add("--recognizer", choices=("vosk", "whisper"), default="vosk", help="default: %(default)s")
 
     train = family("train", "train, resumably")
     add = command(train, "houses", "train the policy in generated houses", "--models")

@@ -2,13 +2,15 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from scoa_ros.cli.records import describe, failed
 from scoa_ros.files import writable
 from scoa_ros.nodes import interfaces, parameters
-from scoa_ros.perception.runtime import OWL_VIT, SIGLIP, converted
 from scoa_ros.perception.vocabulary import clean_name
+from scoa_ros.perception.words import OWL_VIT, SIGLIP
+from scoa_ros.pretrained.store import converted
 from scoa_ros.sim.episode import Episode
 
 __all__ = ["describe", "failed", "run"]
@@ -24,6 +26,8 @@ def run(arguments: Namespace) -> dict[str, Any]:
     # Set-up happens here and not in the nodes, so that its progress shows.
     for source in OWL_VIT, SIGLIP:
         converted(source, given.get("models"))
+    if arguments.person == "voice":
+        given["recognizer"] = _prepare_hearing(given.get("recognizer", "vosk"), given.get("models"))
     interfaces.environment()
     episode, out = Episode.generate(arguments.house, target), writable(arguments.out)
     rooms = sum(room.kind != "corridor" for room in episode.house.plan.rooms)
@@ -35,3 +39,11 @@ def run(arguments: Namespace) -> dict[str, Any]:
     record = demo(episode, arguments.person, out, given | {"hidden": target})
     print(f"Report: {out / 'report.html'}", file=sys.stderr)
     return record
+
+
+def _prepare_hearing(name: str, models: str | None) -> str:
+    from scoa_ros.speech.microphone import Microphone
+    from scoa_ros.speech.recognisers import recogniser
+
+    Microphone().close()
+    return type(recogniser(name, Path(models) if models else None, print)).__name__.lower()

@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> dict[str, Any]:
     from scoa_ros.nodes.console import ConsoleNode
 
     remap = ["--ros-args", "-r", f"__ns:={namespace}"]
-    console = spin(lambda: ConsoleNode(target, keyboard=sys.stdin), remap)
+    console = spin(lambda: ConsoleNode(target, keyboard=True, start_up=arguments.wait), remap)
     record = console.record()
     if report := console.status["report"]:
         print(f"Report, on the policy node's computer: {report}", file=sys.stderr)

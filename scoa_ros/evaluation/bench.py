@@ -18,10 +18,11 @@ from scoa_ros.geometry.grid import Grid, Scan
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.detector import Detector
 from scoa_ros.perception.observing import observe
-from scoa_ros.perception.runtime import OWL_VIT, SIGLIP, converted
 from scoa_ros.perception.stitching import stitch
+from scoa_ros.perception.words import OWL_VIT, SIGLIP
 from scoa_ros.policy import checkpoint
 from scoa_ros.policy.policies import Scoa
+from scoa_ros.pretrained.store import converted
 from scoa_ros.search.agent import Agent
 from scoa_ros.sim.episode import Episode
 from scoa_ros.sim.eyes import turn

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
 from scoa_ros.arrays import Floats, Ints, Mask
@@ -44,6 +44,11 @@ class Roadmap:
         one_way = csr_array((lengths[joined], ends[joined], starts), shape=(count, count))
         self._graph = one_way + one_way.T
         self._tree = KDTree(self.points, balanced_tree=False, compact_nodes=False)
+
+    def cut_off(self) -> Mask:
+        """The nodes outside the largest connected part."""
+        parts = connected_components(self._graph, directed=False)[1]
+        return np.asarray(parts != np.bincount(parts).argmax())
 
     def nearest(self, points: Floats) -> Ints:
         return np.asarray(self._tree.query(points)[1])

@@ -1,14 +1,14 @@
 """The console node: starts a search, prints it as it goes, and passes typed replies on."""
 
+import io
 import math
 import sys
 import time
-from typing import TextIO
 
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from scoa_ros.dialogue.replies import Reply, interpret
+from scoa_ros.dialogue.replies import Aside, Reply, meaning
 from scoa_ros.errors import ScoaError
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode
 from scoa_ros.nodes.waiting import poll
@@ -18,7 +18,7 @@ _SILENCE = 15.0
 
 
 class ConsoleNode(ScoaNode):
-    def __init__(self, target: str, *, keyboard: TextIO | None, start_up: float = 10.0) -> None:
+    def __init__(self, target: str, *, keyboard: bool, start_up: float) -> None:
         super().__init__("scoa_console")
         self.status: Json = {}
         self._heard_at, self._printed = 0.0, 0
@@ -32,7 +32,7 @@ class ConsoleNode(ScoaNode):
         if keyboard:
             # The policy node waits for a reply only if someone listens to its questions.
             self.on_json("scoa/question", lambda _: None)
-            self.in_background(lambda: self._type(keyboard))
+            self.in_background(self._type)
 
     @property
     def ended(self) -> bool:
@@ -50,13 +50,15 @@ class ConsoleNode(ScoaNode):
         return dict(self.status["record"])
 
     def ready(self) -> bool:
-        return bool(self.status and self._target.get_subscription_count())
+        eyes = self.count_publishers(self.resolve_topic_name("scoa/camera"))
+        return bool(self.status and self._target.get_subscription_count() and eyes)
 
     def _follow(self, target: str, start_up: float) -> None:
         if not poll(self.ready, start_up):
+            node = "panorama" if self.status else "policy"
             raise ScoaError(
-                f"No policy node answers on {self.resolve_topic_name('scoa/status')}. Launch it, "
-                "with the same ROS_DOMAIN_ID and namespace."
+                f"No {node} node is ready in the namespace {self.get_namespace()}. Launch it with "
+                "the same ROS_DOMAIN_ID, and let its first download end."
             )
         if self.stopping.is_set():
             return
@@ -87,7 +89,7 @@ class ConsoleNode(ScoaNode):
             self._printed = len(status["events"])
         self.status = status
 
-    def _type(self, keyboard: TextIO) -> None:
+    def _type(self) -> None:
         """At a terminal, a line answers the question that is open as it ends. From a pipe, each
         line waits for its question."""
         answered = None
@@ -95,14 +97,15 @@ class ConsoleNode(ScoaNode):
         def asked() -> bool:
             return self.status.get("question") not in (None, answered)
 
-        for line in keyboard:
+        # Unbuffered, since Python cannot exit while a thread waits in a buffered read.
+        for typed in (keyboard := io.FileIO(0, closefd=False)):
             if not keyboard.isatty():
                 poll(asked, math.inf)
-            question, reply = self.status.get("question"), interpret(line)
-            if reply is Reply.NONE:
+            question, reply = self.status.get("question"), meaning(typed.decode(errors="replace"))
+            if reply in (Reply.NONE, Aside.HESITATION):
                 print("Type yes, no, unsure or stop.", file=sys.stderr)
             elif question or reply is Reply.STOP:
-                answered = question
+                answered = None if reply is Aside.AGAIN else question
                 self._reply({"id": question, "reply": reply.value})
             else:
                 print("No question is open.", file=sys.stderr)

@@ -12,7 +12,7 @@ from scoa_ros.nodes.team import Team
 from scoa_ros.report import folder
 from scoa_ros.sim.episode import Episode
 
-_REPLY_TIMEOUTS = {"simulated": 20.0, "keyboard": 60.0, "none": 0.5}
+_REPLY_TIMEOUTS = {"simulated": 20.0, "keyboard": 60.0, "voice": 10.0, "none": 0.5}
 
 
 class _Audience(ConsoleNode):
@@ -21,12 +21,12 @@ class _Audience(ConsoleNode):
     def __init__(self, team: Team, target: str, person: str) -> None:
         self.truth: Json = {"success": False}
         self._team, self._warned = team, 0
-        super().__init__(target, keyboard=sys.stdin if person == "keyboard" else None, start_up=120)
+        super().__init__(target, keyboard=person == "keyboard", start_up=600)
         self.on_json("scoa/truth", self.truth.update, LATCHED)
         self.every(0.2, self._watch)
 
     def ready(self) -> bool:
-        topics = "scoa/camera", "scoa/spoken", "scoa/truth"
+        topics = "scoa/spoken", "scoa/truth"
         return super().ready() and all(self.count_publishers(topic) for topic in topics)
 
     def _watch(self) -> None:
@@ -41,7 +41,7 @@ def demo(episode: Episode, person: str, out: Path, given: Mapping[str, Any]) -> 
     """The run record, with `success`. `given` are parameters for the nodes."""
     settings = {"reply_timeout": _REPLY_TIMEOUTS[person], "stale_after": 10.0, **given}
     settings |= {"house": episode.house.seed, "out": str(out)}
-    settings["person"] = person == "simulated"
+    settings |= {"person": person == "simulated", "listen": person == "voice"}
     with Team() as team:
         for name in parameters.NODES:
             team.start(name, settings)

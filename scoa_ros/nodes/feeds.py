@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from nav_msgs.msg import Odometry
@@ -89,10 +90,20 @@ class Feed:
 
 def feed_senses(node: ScoaNode, senses: Senses, odom_topic: str) -> Feed:
     """Keeps `senses` up with transforms and odometry, and gives the odometry's feed."""
-    moving = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
-    fixed = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-    # Under a namespace Nav2 remaps /tf to tf, while many drivers do not.
-    for prefix in {"/", node.resolve_topic_name("tf").removesuffix("tf")}:
-        node.create_subscription(TFMessage, f"{prefix}tf", senses.hear_transforms, moving)
-        node.create_subscription(TFMessage, f"{prefix}tf_static", senses.hear_static, fixed)
-    return Feed(node, "odom_topic", odom_topic, Odometry, take=senses.hear_odometry)
+    odometry = Feed(node, "odom_topic", odom_topic, Odometry, take=senses.hear_odometry)
+    subscriptions: list[Any] = []
+
+    def subscribe() -> None:
+        """Under a namespace Nav2 remaps /tf to tf, and /tf may then be another robot's."""
+        if subscriptions or odometry.problem(math.inf):
+            return
+        for topic in filter(node.count_publishers, [node.resolve_topic_name("tf"), "/tf"]):
+            moving = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+            fixed = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+            listen = partial(node.create_subscription, TFMessage)
+            subscriptions.append(listen(topic, senses.hear_transforms, moving))
+            subscriptions.append(listen(f"{topic}_static", senses.hear_static, fixed))
+            return
+
+    node.every(0.5, subscribe)
+    return odometry

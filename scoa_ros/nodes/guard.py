@@ -6,8 +6,10 @@ A Nav2 goal outlives the process that sent it, so this runs in a process of its 
 import time
 
 from action_msgs.srv import CancelGoal
+from rclpy.task import Future
 
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
+from scoa_ros.nodes.waiting import poll
 
 PATIENCE = 2.0
 """Seconds. The policy node names its goal four times a second."""
@@ -24,6 +26,11 @@ class GuardNode(ScoaNode):
         self.on_json("scoa/status", self._note, LATCHED)
         self.every(0.2, self._cancel_orphans)
 
+    def finish(self) -> None:
+        """A launch that shuts down because the policy node died must not leave its goal."""
+        requests = [self._cancel(*goal) for goal in list(self._goals)]
+        poll(lambda: all(request.done() for request in requests), 1)
+
     def _note(self, status: Json) -> None:
         search, goal = status["search"], status["goal"]
         # The search that sent a goal has seen it to its end once it names it no more.
@@ -39,10 +46,13 @@ class GuardNode(ScoaNode):
         for (action, identity), (seen, _) in list(self._goals.items()):
             if time.monotonic() - seen > PATIENCE:
                 self.get_logger().warning(f"The policy node is silent. Cancelling its {action}.")
-                request = CancelGoal.Request()
-                request.goal_info.goal_id.uuid = list(identity)
-                self._cancellers[action].call_async(request)
+                self._cancel(action, identity)
                 del self._goals[action, identity]
+
+    def _cancel(self, action: str, identity: bytes) -> Future:
+        request = CancelGoal.Request()
+        request.goal_info.goal_id.uuid = list(identity)
+        return self._cancellers[action].call_async(request)
 
 
 def run() -> None:

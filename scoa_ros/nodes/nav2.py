@@ -12,11 +12,10 @@ from nav2_msgs.action import NavigateToPose, Spin
 from rclpy.action import ActionClient
 from unique_identifier_msgs.msg import UUID
 
-from scoa_ros.errors import ScoaError
+from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode
 from scoa_ros.nodes.waiting import Waiter, poll
-from scoa_ros.search.loop import CancelledError
 
 NAVIGATE, SPIN = "navigate_to_pose", "spin"
 _START_UP = 60.0

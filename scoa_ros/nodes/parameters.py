@@ -1,4 +1,4 @@
-"""Every node's parameters. They share one file, so a name belongs to one node only."""
+"""Every node's parameters. They share one file, so a name means the same to all."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
@@ -19,13 +19,17 @@ class Base:
 
 
 @dataclass(frozen=True)
-class Panorama(Base):
+class Pretrained:
+    models: str = setting("", "A folder of pretrained models, instead of downloading them.")
+
+
+@dataclass(frozen=True)
+class Panorama(Base, Pretrained):
     image_topic: str = setting("camera/image_raw", "Image or CompressedImage.")
     camera_info_topic: str = setting("", "By default, the one beside image_topic.")
     depth_topic: str = setting("", "Depth registered to the image, if there is any.")
     scan_topic: str = setting("scan", "LaserScan, for the range of sightings.")
     fov_deg: float = setting(0.0, "Horizontal field of view, instead of a calibration.", 0.0, 170.0)
-    models: str = setting("", "A folder of pretrained models, instead of downloading them.")
     threads: int = setting(0, "For the detector. 0 leaves Nav2 one core in four.", 0, 256)
 
 
@@ -39,9 +43,14 @@ class Policy(Base):
 
 
 @dataclass(frozen=True)
-class Speech:
+class Speech(Pretrained):
     speak: bool = setting(True, "Whether to say questions and results aloud.")
-    reply_timeout: float = setting(8.0, "Seconds to wait for a reply.", 0.1, 60.0)
+    listen: bool = setting(True, "Whether to use the microphone during a search.")
+    recognizer: str = setting(
+        "vosk", "Whisper also serves if Vosk has no model.", "vosk", "whisper"
+    )
+    spoken_requests: bool = setting(False, 'Whether "Robot, find my keys" starts a search.')
+    reply_timeout: float = setting(10.0, "Seconds to wait for a reply.", 0.1, 60.0)
 
 
 @dataclass(frozen=True)
@@ -62,18 +71,32 @@ def of_node(kind: type[T], given: Mapping[str, Any], *, source: str) -> T:
     return checked(kind, {k: v for k, v in given.items() if k not in others}, source=source)
 
 
-def read_file(path: Path) -> dict[str, Any]:
-    """The checked parameters in a file laid out as config/params.yaml is."""
-    content = read_yaml(path)
-    section = content.get("/**")
-    given = section.get("ros__parameters") if isinstance(section, dict) else None
-    if len(content) != 1 or not isinstance(given, dict):
-        raise ScoaError(
-            f"{path} is not laid out as config/params.yaml is. Put every parameter under `/**:` "
-            "and, indented below that, `ros__parameters:`."
-        )
+def of_all(given: Mapping[str, Any], *, source: str) -> dict[str, Any]:
+    """The same names, each with its checked value."""
     values: dict[str, Any] = {}
-    own = {name: value for name, value in given.items() if name != "use_sim_time"}
     for kind in NODES.values():
-        values |= asdict(of_node(kind, own, source=str(path)))
-    return {name: values[name] for name in own}
+        values |= asdict(of_node(kind, given, source=source))
+    return {name: values[name] for name in given}
+
+
+def read_file(path: Path) -> dict[str, Any]:
+    """Our nodes' parameters in a ROS parameter file, which may hold other nodes' too."""
+    ours = {"**", *(f"scoa_{name}" for name in NODES)}
+    sections = [
+        section.get("ros__parameters") if isinstance(section, dict) else None
+        for name, section in read_yaml(path).items()
+        if str(name).rpartition("/")[2] in ours
+    ]
+    given: dict[str, Any] = {}
+    for section in sections or [None]:
+        if not isinstance(section, dict):
+            raise ScoaError(
+                f"{path} is not laid out as config/params.yaml is. Put the parameters under "
+                "`/**:` and, indented below that, `ros__parameters:`."
+            )
+        for name, value in section.items():
+            if name in given and given[name] != value:
+                raise ScoaError(f"{path} gives {name} two values. Set it once, under `/**:`.")
+            given[name] = value
+    given.pop("use_sim_time", None)
+    return of_all(given, source=str(path))

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from std_msgs.msg import String
 
 from scoa_ros.dialogue.questions import Question
-from scoa_ros.dialogue.replies import Reply, interpret
+from scoa_ros.dialogue.replies import Aside, Reply, meaning
 from scoa_ros.nodes.base import ScoaNode
 from scoa_ros.nodes.waiting import Waiter
 
 _UNATTENDED = 30.0
 """Seconds to wait when no speech node is there to report a silence."""
-_ATTENDED = 90.0
+_ATTENDED = 300.0
 """Longer than any speech node takes, in case it has hung."""
 
 
@@ -27,17 +27,20 @@ class TopicPerson:
         node.create_subscription(String, "scoa/reply", self._hear, 10)
 
     def ask(self, question: Question) -> Reply:
-        node = self._node
+        node, self._question = self._node, question
         self._replies, self.open = {}, (identity := uuid.uuid4().hex[:12])
-        self._tell(f"Robot: {question.text}")
+        self._put()
         try:
             if node.count_subscribers(node.resolve_topic_name("scoa/question")):
-                self._publish({"id": identity, **question.to_json()})
                 attended = node.count_publishers(node.resolve_topic_name("scoa/spoken"))
                 self._waiter.until(lambda: self._replies, _ATTENDED if attended else _UNATTENDED)
         finally:
             self.open = None
         return self._replies.get(identity, Reply.NONE)
+
+    def _put(self) -> None:
+        self._tell(f"Robot: {self._question.text}")
+        self._publish({"id": self.open, **self._question.to_json()})
 
     def _hear(self, message: String) -> None:
         identity, words = self.open, message.data
@@ -47,10 +50,13 @@ class TopicPerson:
                 identity, words = content["id"], str(content["reply"])
             except (ValueError, KeyError):
                 words = ""
-        reply = interpret(words)
+        reply = meaning(words)
         if reply is Reply.STOP:
             self._waiter.cancelled = "I was told to stop."
-        elif reply is Reply.NONE and words != Reply.NONE:
+        elif reply is Aside.AGAIN:
+            if identity and identity == self.open:
+                self._put()
+        elif isinstance(reply, Aside) or (reply is Reply.NONE and words != Reply.NONE):
             self._node.get_logger().warning(
                 f"Ignored {message.data[:80]!r} on scoa/reply. Send yes, no, unsure, stop or none, "
                 'as plain words or as {"id": ..., "reply": ...}.'

@@ -1,58 +1,96 @@
-"""The speech node: says each question aloud, and reports a silence as the reply `none`."""
+"""The speech node: says each question, hears the reply, and reports a silence as `none`."""
 
 import queue
-from collections.abc import Callable
+from pathlib import Path
 
-from scoa_ros.errors import ScoaError
+from std_msgs.msg import String
+
+from scoa_ros.dialogue.replies import Reply
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
 from scoa_ros.nodes.waiting import poll
-from scoa_ros.speech.voice import say
+from scoa_ros.speech.audio import Audio
+from scoa_ros.speech.conversation import ask, requested
 
 
 class SpeechNode(ScoaNode):
     def __init__(self) -> None:
         super().__init__("scoa_speech")
-        self._settings = self.read_parameters(parameters.Speech)
+        self._settings = settings = self.read_parameters(parameters.Speech)
+        self._audio = Audio(
+            speak=settings.speak,
+            recognizer=settings.recognizer if settings.listen else "",
+            models=Path(settings.models) if settings.models else None,
+            warn=lambda problem: self.get_logger().warning(problem),
+        )
+        self._audio.open()  # Loads the recogniser before any question depends on it.
         self._lines: queue.Queue[Json] = queue.Queue()
         self._searching = False
-        self._complaint = ""
+        self._open = self._closed = None
         self._reply = self.json_publisher("scoa/reply")
         self._spoken = self.json_publisher("scoa/spoken")
+        self._target = self.create_publisher(String, "scoa/target", 1)
         self.on_json("scoa/question", self._take_question)
         self.on_json("scoa/status", self._take_status, LATCHED)
-        self.in_background(self._talk)
+        self._worker = self.in_background(self._talk)
+
+    def finish(self) -> None:
+        self._worker.join(2)
 
     def _take_question(self, question: Json) -> None:
         self._lines.put(question | {"id": question["id"], "text": str(question["text"])})
 
     def _take_status(self, status: Json) -> None:
-        if status["state"] == "searching":
-            self._searching = True
-        elif self._searching:
-            self._searching = False
+        if self._open not in (None, status["question"]):
+            self._closed = self._open
+        self._open = status["question"]
+        if self._searching and status["state"] == "idle":
             self._lines.put({"id": None, "text": status["record"]["reason"]})
-
-    def _talk(self) -> None:
-        while True:
-            line = self._lines.get()
-            self._say(line["text"], self._superseded)
-            if line["id"] and not self._superseded():
-                self._spoken(line)
-                if not poll(self._superseded, self._settings.reply_timeout):
-                    self._reply({"id": line["id"], "reply": "none"})
+        self._searching = status["state"] == "searching"
 
     def _superseded(self) -> bool:
-        return not self._lines.empty()
+        return self.stopping.is_set() or not self._lines.empty()
 
-    def _say(self, text: str, interrupted: Callable[[], bool]) -> None:
-        try:
-            if self._settings.speak:
-                say(text, interrupted)
-        except ScoaError as error:
-            if str(error) != self._complaint:
-                self.get_logger().warning(f"Questions are not spoken. {error}")
-            self._complaint = str(error)
+    def _talk(self) -> None:
+        while not self.stopping.is_set():
+            if not self._lines.empty():
+                self._put(self._lines.get())
+            elif self._searching or self._settings.spoken_requests:
+                self._overhear()
+            else:
+                self._audio.close()
+                poll(lambda: self._searching or self._superseded(), 10)
+        self._audio.close()
+
+    def _put(self, line: Json) -> None:
+        if not line["id"]:
+            self._audio.say(line["text"], self._superseded)
+            return
+
+        def closed() -> bool:
+            return self._superseded() or self._closed == line["id"]
+
+        timeout = self._settings.reply_timeout
+        reply = ask(
+            self._audio,
+            line["text"],
+            timeout=timeout,
+            closed=closed,
+            spoken=lambda: self._spoken(line),
+        )
+        if reply is Reply.STOP or not closed():
+            self._reply({"id": line["id"], "reply": reply.value})
+
+    def _overhear(self) -> None:
+        for utterance in self._audio.hear():
+            reply = utterance.meaning
+            if self._settings.spoken_requests and (target := requested(utterance.text)):
+                check, timeout = f"Shall I look for the {target}?", self._settings.reply_timeout
+                reply = ask(self._audio, check, timeout=timeout, closed=self._superseded)
+                if reply is Reply.YES:
+                    self._target.publish(String(data=target))
+            if reply is Reply.STOP:
+                self._reply({"id": None, "reply": reply.value})
 
 
 def run() -> None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from scoa_ros.search.loop import CancelledError
+from scoa_ros.errors import CancelledError
 
 T = TypeVar("T")
 

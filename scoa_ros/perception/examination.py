@@ -9,8 +9,10 @@ from scipy.ndimage import zoom
 
 from scoa_ros.arrays import Floats
 from scoa_ros.perception.panorama import Panorama
-from scoa_ros.perception.runtime import SIGLIP, Tower, Words, converted
 from scoa_ros.perception.survey import band
+from scoa_ros.perception.words import SIGLIP, Words
+from scoa_ros.pretrained.store import converted
+from scoa_ros.pretrained.tower import Tower
 
 SHARP, QUICK = 14, 8
 """Patches along a crop's side. A quick look costs a third, and is enough for a landmark."""

@@ -10,7 +10,9 @@ from scipy.special import expit, logit
 from scoa_ros.arrays import Floats
 from scoa_ros.geometry.pose import wrap
 from scoa_ros.perception.panorama import Panorama
-from scoa_ros.perception.runtime import OWL_VIT, Tower, Words, converted
+from scoa_ros.perception.words import OWL_VIT, Words
+from scoa_ros.pretrained.store import converted
+from scoa_ros.pretrained.tower import Tower
 
 TILES = 3
 TILE_SPAN = math.radians(150)

@@ -29,6 +29,7 @@ _MAX_VISITS = 2
 
 # Chances that a lead is the target.
 _CERTAIN, _CERTAIN_ALONE, _LIKELY, _PROMISING, _LAST_RESORT = 0.985, 0.93, 0.6, 0.25, 0.04
+_IMPATIENCE = 0.015
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,12 @@ class Agent:
     def _has_listener(self) -> bool:
         return self._policy.asks and len(self.memory.observations) >= self._quiet_until
 
+    @property
+    def _good_enough(self) -> float:
+        """The chance that it settles for with no one to confirm. It falls as the search goes on."""
+        waned = _CERTAIN_ALONE - _IMPATIENCE * len(self.memory.observations)
+        return max(waned, _LIKELY) if len(self._places.nodes) else _LIKELY
+
     def _judge_leads(self) -> tuple[dict[Lead, Pose], dict[Lead, float]]:
         """Where the robot would stop for each lead, and the chance that this would succeed."""
         chart, leads = self._chart, [lead for lead in self.memory.leads if not lead.unreachable]
@@ -150,7 +157,7 @@ class Agent:
         if may_ask and in_view and self._pose.distance_to(lead.point) <= _POINTING_RANGE:
             question = confirmation(self.target, self._pose, thing=Pose.at(lead.point), stop=stop)
             return Ask(question, self_answer=chance >= _LIKELY)
-        if lead.visits and chance >= _LIKELY and not denied:
+        if lead.visits and chance >= self._good_enough and not denied:
             return Found(stop)
         if lead.visits >= _MAX_VISITS:
             return None

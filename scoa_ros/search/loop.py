@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from scoa_ros.dialogue.replies import Person, Reply
-from scoa_ros.errors import ScoaError
+from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.sighting import Observation
@@ -17,10 +17,6 @@ ARRIVED = 0.55
 """Metres. Nav2 reports success at a substitute for a goal that it cannot reach."""
 MAX_FAILED_GOALS = 8
 """In a row. Then the robot is stuck, and the house is not searched."""
-
-
-class CancelledError(Exception):
-    """Raised by a robot or a person to end the search. Its message says why."""
 
 
 class Robot(Protocol):

@@ -61,13 +61,15 @@ class House:
 
     @cached_property
     def passable(self) -> Grid:
-        """Where the robot's body fits, in the largest connected part of the house."""
+        """Where the robot's body fits, less the roadmap's nodes that it cannot get to."""
         low = [thing.footprint for thing in self.things if thing.elevation < ROBOT_HEIGHT]
         solid = self.paint(self.walls + low)
         fits = clearance(solid.cells > 0, RESOLUTION) > ROBOT_RADIUS
-        _, parts = cv2.connectedComponents(fits.astype(np.uint8), connectivity=4)
-        inside = fits & (self.paint([self.plan.outline]).cells > 0)
-        return solid.with_cells(parts == np.bincount(parts[inside]).argmax())
+        passable = solid.with_cells(fits & (self.paint([self.plan.outline]).cells > 0))
+        roadmap = Roadmap(passable)
+        rows, columns = np.array(roadmap.cells)[:, roadmap.cut_off()]
+        passable.cells[rows, columns] = False
+        return passable
 
     @cached_property
     def roadmap(self) -> Roadmap:

@@ -1,1 +1,1 @@
-"""The robot's voice."""
+"""The robot's voice and hearing. No sound is stored, and none leaves the computer."""

@@ -20,3 +20,10 @@ def sound_system(wanted: str) -> Iterator[Any]:
         raise ScoaError(
             f"No {wanted} works ({error}). Plug one in and make it the default."
         ) from error
+
+
+def look_again() -> None:
+    """PortAudio lists devices only as it starts. No stream may be open."""
+    with sound_system("sound device") as system:
+        system._terminate()
+        system._initialize()

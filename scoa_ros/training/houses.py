@@ -19,9 +19,10 @@ from tqdm import trange
 from scoa_ros.arrays import Floats
 from scoa_ros.errors import ScoaError
 from scoa_ros.files import shipped, write_atomically
-from scoa_ros.perception.runtime import OWL_VIT, Words, converted
+from scoa_ros.perception.words import OWL_VIT, Words
 from scoa_ros.policy import checkpoint
 from scoa_ros.policy.network import Network
+from scoa_ros.pretrained.store import converted
 from scoa_ros.sim.catalogue import kinds
 from scoa_ros.sim.house import FIRST_REPORTING_SEED, House
 from scoa_ros.sim.sensor import SensorModel
@@ -145,7 +146,8 @@ def _learn(
             loss += binary_cross_entropy_with_logits(network.lead(some[:, :-1])[:, 0], some[:, -1])
         optimiser.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 5, error_if_nonfinite=True)
+        for part in network, critic:
+            torch.nn.utils.clip_grad_norm_(part.parameters(), 5, error_if_nonfinite=True)
         optimiser.step()
 
 

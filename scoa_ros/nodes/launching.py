@@ -1,0 +1,81 @@
+"""What the launch files share. Each parameter of a launched node is also a launch argument."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import yaml
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+from launch_ros.substitutions import ExecutableInPackage
+
+from launch import LaunchContext, LaunchDescription
+from scoa_ros.nodes import interfaces, parameters
+
+_FIRST_DOWNLOAD = 1200
+"""Seconds that `target` waits for the nodes."""
+
+
+def describe(
+    nodes: Sequence[str], *, namespace: str = "", variables: dict[str, str] | None = None
+) -> LaunchDescription:
+    known = {field.name: field for name in nodes for field in fields(parameters.NODES[name])}
+
+    def start(context: LaunchContext) -> list[Any]:
+        given = context.launch_configurations
+        file = given["params_file"] and Path(given["params_file"]).expanduser()
+        typed = {
+            name: given[name] if type(field.default) is str else yaml.safe_load(given[name])
+            for name, field in known.items()
+            if given[name]
+        }
+        values = parameters.read_file(file) if file else {}
+        values |= parameters.of_all(typed, source="The launch command")
+        values["use_sim_time"] = given["use_sim_time"].lower() == "true"
+        if "simulator" in nodes and given["target"]:
+            values.setdefault("hidden", given["target"])
+        shared = {
+            "output": "screen",
+            "additional_env": interfaces.environment() | (variables or {}),
+        }
+        actions = [
+            Node(
+                package="scoa_ros",
+                executable=f"scoa_{name}",
+                namespace=given["namespace"] or None,
+                parameters=[{k: ParameterValue(v, value_type=type(v)) for k, v in values.items()}],
+                ros_arguments=["--log-level", given["log_level"]],
+                on_exit=Shutdown(),
+                **shared,
+            )
+            for name in [*nodes, "guard"]
+        ]
+        if given["target"]:
+            # Given once by a process of its own, so that no restarted node can replay it.
+            command = [
+                ExecutableInPackage("scoa", "scoa_ros"),
+                "find",
+                "--wait",
+                str(_FIRST_DOWNLOAD),
+            ]
+            command += [f"--namespace={given['namespace']}", "--", given["target"]]
+            actions.append(ExecuteProcess(cmd=command, **shared))
+        return actions
+
+    arguments = {
+        "target": ("", "What to look for at once. With none, the robot waits for `scoa find`."),
+        "namespace": (namespace, "The robot's."),
+        "params_file": ("", "A copy of config/params.yaml. Launch arguments override it."),
+        "use_sim_time": ("false", "Whether messages are stamped by /clock."),
+        "log_level": ("info", "Of the nodes."),
+    } | {
+        name: ("", f"{field.metadata['about']} Unless set: {field.default!r}.")
+        for name, field in known.items()
+    }
+    declared = [
+        DeclareLaunchArgument(name, default_value=default, description=about)
+        for name, (default, about) in arguments.items()
+    ]
+    return LaunchDescription([*declared, OpaqueFunction(function=start)])

@@ -1,0 +1,58 @@
+"""The detector's two models, and the embeddings that their text towers give to names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from scoa_ros.arrays import Floats
+from scoa_ros.perception.vocabulary import EVERYDAY
+from scoa_ros.pretrained.store import Source
+from scoa_ros.pretrained.tower import Tower
+
+
+@dataclass(frozen=True)
+class Seer(Source):
+    prompts: tuple[str, ...]
+    """A name's embedding is the mean over these."""
+    embedded: tuple[str, ...] = EVERYDAY
+    """Names whose embeddings are stored with the model."""
+
+
+OWL_VIT = Seer(
+    "google/owlvit-base-patch32",
+    "cbc355fb364588351c5d51c7f74465e8e7ec6f72",
+    "scoa_ros.perception.export",
+    version=1,
+    prompts=("a {}", "a photo of a {}", "a photo of the large {}.", "a photo of the small {}."),
+)
+SIGLIP = Seer(
+    "google/siglip-base-patch16-224",
+    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    "scoa_ros.perception.export",
+    version=1,
+    prompts=("{}", "a photo of a {}", "a {} in a room"),
+)
+
+
+class Words:
+    """Unit text embeddings of names, from one model's text tower."""
+
+    def __init__(self, source: Seer, folder: Path, threads: int) -> None:
+        self._prompts = source.prompts
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tower = Tower(folder / "text.xml", threads)
+        self.everyday: Floats = np.load(folder / "everyday.npy")
+        self._known = dict(zip(source.embedded, self.everyday, strict=True))
+
+    def __getitem__(self, name: str) -> Floats:
+        if name not in self._known:
+            self._known[name] = embed_name(name, self._prompts, self._tokenizer, self._tower)
+        return self._known[name]
+
+
+def embed_name(name: str, prompts: tuple[str, ...], tokenizer: Tokenizer, tower: Tower) -> Floats:
+    tokens = np.array([tokenizer.encode(prompt.format(name)).ids for prompt in prompts])
+    mean = tower(tokens)[0].mean(axis=0)
+    return np.asarray(mean / np.linalg.norm(mean))
