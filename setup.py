@@ -21,7 +21,7 @@ ROS = [
     "cmake",
     "empy<4",
 ]
-NODES = ["guard", "panorama", "policy", "simulator", "speech"]
+NODES = ["guard", "panorama", "player", "policy", "recorder", "simulator", "speech"]
 
 shared = [file for top in ("config", "launch", "models") for file in Path(top).rglob("*.*")]
 
@@ -51,6 +51,7 @@ setup(
         "platformdirs",
         "pyttsx3>=2.99",
         "pyyaml",
+        "rosbags>=0.11.9,<0.12",
         "safetensors",
         "scipy>=1.13",
         "silero-vad~=6.3",

@@ -3,41 +3,49 @@
 /**:
   ros__parameters:
 
-    ## Panorama and policy nodes
+    ## The robot
     # Odometry. It also names the odometry and base frames.
     odom_topic: "odom"
     # Seconds of silence that stop the robot. 0.5 to 60.
     stale_after: 2.0
 
-    ## Panorama and speech nodes
-    # A folder of pretrained models, instead of downloading them.
-    models: ""
-
-    ## Panorama node
+    ## Its sensors
     # Image or CompressedImage.
     image_topic: "camera/image_raw"
     # By default, the one beside image_topic.
     camera_info_topic: ""
-    # Depth registered to the image, if there is any.
-    depth_topic: ""
     # LaserScan, for the range of sightings.
     scan_topic: "scan"
+
+    ## Its map
+    # Goals are in its frame.
+    costmap_topic: "global_costmap/costmap"
+
+    ## Files
+    # Where the record and report of each search go.
+    out: "~/.ros/scoa"
+
+    ## Models
+    # A folder of pretrained models, instead of downloading them.
+    models: ""
+
+    ## Panorama node
+    # Depth registered to the image, if there is any.
+    depth_topic: ""
     # Horizontal field of view, instead of a calibration. 0 to 170.
     fov_deg: 0.0
     # For the detector. 0 leaves Nav2 one core in four. 0 to 256.
     threads: 0
 
     ## Policy node
-    # Goals are in its frame.
-    costmap_topic: "global_costmap/costmap"
     # Weights from `scoa train houses`, instead of the shipped ones.
     checkpoint: ""
     # Metres from the start that it may go. 1 to 200.
     radius: 25.0
     # Seconds that a search may take. 1 to 86400.
     time_limit: 900.0
-    # Where the record and report of each search go.
-    out: "~/.ros/scoa"
+    # In a row, that end a search. 1 to 1000000.
+    max_failed_goals: 8
 
     ## Speech node
     # Whether to say questions and results aloud.
@@ -50,3 +58,7 @@
     spoken_requests: false
     # Seconds to wait for a reply. 0.1 to 60.
     reply_timeout: 10.0
+
+    ## Recorder node
+    # Whether each search also leaves a rosbag in `out`.
+    record: false

@@ -5,4 +5,4 @@ from scoa_ros.nodes.launching import describe
 
 
 def generate_launch_description() -> LaunchDescription:
-    return describe(["panorama", "policy", "speech"])
+    return describe(["panorama", "policy", "speech", "recorder"])

@@ -16,7 +16,7 @@ def read(tmp_path, content):
 
 def test_the_shipped_files_list_every_default():
     assert read_yaml(shipped("config/robot.yaml")) == asdict(Settings())
-    on_a_robot = [kind for name, kind in parameters.NODES.items() if name != "simulator"]
+    on_a_robot = parameters.ON_A_ROBOT.values()
     defaults = {name: value for kind in on_a_robot for name, value in asdict(kind()).items()}
     assert parameters.read_file(shipped("config/params.yaml")) == defaults
 

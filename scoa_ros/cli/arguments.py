@@ -1,6 +1,7 @@
 """The command line. Each command's work is in the module of its name."""
 
 import argparse
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -8,9 +9,14 @@ from typing import Any, NoReturn
 from scoa_ros.errors import ScoaError
 
 _LAST_SEED = 2**31 - 1
+_ROLES = "image", "camera_info", "depth", "odom", "scan", "map"
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # As in --at -2,3.
+
     def error(self, message: str) -> NoReturn:
         raise ScoaError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
 
@@ -26,6 +32,28 @@ def _number(kind: type, least: float, most: float) -> Callable[[str], Any]:
         raise argparse.ArgumentTypeError(f"{text!r} is not {noun} from {least} to {most}")
 
     return read
+
+
+def _point(text: str) -> tuple[float, float]:
+    if len(parts := text.split(",")) != 2:
+        raise argparse.ArgumentTypeError(f"{text!r} is not X,Y in metres, such as 2.5,-1")
+    x, y = map(_number(float, -1e7, 1e7), parts)
+    return x, y
+
+
+def named_topics(arguments: argparse.Namespace) -> dict[str, str | None]:
+    return {role: getattr(arguments, f"{role}_topic") for role in _ROLES}
+
+
+def _bag_options(add: Callable[..., Any]) -> None:
+    for role in _ROLES:
+        add(f"--{role.replace('_', '-')}-topic", metavar="TOPIC", help="where several fit")
+    add(
+        "--fov-deg",
+        type=_number(float, 5, 170),
+        default=0.0,
+        help="the camera's horizontal field of view, instead of a calibration",
+    )
 
 
 def parser() -> argparse.ArgumentParser:
@@ -78,6 +106,32 @@ def parser() -> argparse.ArgumentParser:
     add = command(commands, "look", "say what the robot sees in 360-degree pictures", "--models")
     add("images", nargs="+", type=Path, metavar="IMAGE")
     add("--labels", required=True, metavar="A,B", help="the names to look for")
+
+    add = command(commands, "replay", "run the agent over recordings, with no ROS", "--models")
+    add("bags", nargs="+", type=Path, metavar="BAG", help="several are compared")
+    add("--target", required=True, metavar="WORDS")
+    add("--at", type=_point, metavar="X,Y", help="where the target is, to score goal progress")
+    add("--person", choices=("bag", "keyboard", "voice", "none"), default="bag", help="who answers")
+    add(
+        "--checkpoint",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="or `shipped`; several are compared",
+    )
+    add(
+        "--every",
+        type=_number(float, 0.5, 1000),
+        default=3.0,
+        metavar="METRES",
+        help="between partial panoramas",
+    )
+    add("--out", type=Path, default=Path("runs"), metavar="DIR", help="default: %(default)s")
+    _bag_options(add)
+
+    add = command(commands, "check", "say whether a bag can be replayed, and if not, why")
+    add("bag", type=Path, metavar="BAG")
+    _bag_options(add)
 
     add = command(commands, "hear", "say what the robot takes recordings to mean", "--models")
     add(

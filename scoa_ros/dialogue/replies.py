@@ -1,5 +1,6 @@
 """Replies, the words that mean them, and the protocol of whoever gives them."""
 
+import json
 import re
 from enum import Enum
 from typing import Protocol
@@ -42,8 +43,10 @@ _PHRASES: dict[Reply | Aside, str] = {
     r"|i did ?n[o']?t (hear|catch|get)( that| you| it)?",
     Reply.UNSURE: r"(i )?(do ?n[o']?t (know|remember)|dunno|can'?t (remember|tell|say))"
     r"|(i have |i've )?no (idea|clue)|(i'?m |i am )?not (sure|certain)|unsure|maybe|perhaps",
-    Reply.STOP: r"(stop|cancel|halt|abort)( it| that| now| moving| searching| looking| the search)*",
-    Reply.NO: r"(i )?do ?n[o']?t think so|i think not|(of course|definitely|absolutely|certainly) not"
+    Reply.STOP: r"(stop|cancel|halt|abort)"
+    r"( it| that| now| moving| searching| looking| the search)*",
+    Reply.NO: r"(i )?do ?n[o']?t think so|i think not"
+    r"|(of course|definitely|absolutely|certainly) not"
     r"|not (that way|this way|that one|this one|there|really|at all)"
     r"|(that'?s|that is|it'?s|it is) (not( it| right| correct| the one)?|(the )?wrong( way| one)?)"
     r"|(it|that) is ?n'?t( it)?|you should ?n[o']?t|(the )?other way|wrong( way| one)?|no way"
@@ -83,3 +86,14 @@ def meaning(text: str) -> Reply | Aside:
 
 def interpret(text: str) -> Reply:
     return found if isinstance(found := meaning(text), Reply) else Reply.NONE
+
+
+def addressed(message: str, open_question: str | None) -> tuple[str | None, str]:
+    """The question's id and the words, of `{"id": ..., "reply": ...}` or of plain words."""
+    if not message.lstrip().startswith("{"):
+        return open_question, message
+    try:
+        content = json.loads(message)
+        return content["id"], str(content["reply"])
+    except (ValueError, KeyError, RecursionError):
+        return None, ""

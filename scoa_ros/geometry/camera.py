@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from scoa_ros.arrays import Floats, Image, Mask
+from scoa_ros.geometry.pose import angle_of
 
 BODY_FROM_OPTICAL = np.array([[0.0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 """Optical frames have z forward and y down; body frames have x forward and z up."""
@@ -89,6 +90,11 @@ class Frame:
     odom_from_optical: Floats
     depth: Floats | None = None
     """Metres along the optical axis, registered to `image`; NaN where unknown."""
+
+    @property
+    def facing(self) -> float:
+        """The bearing of the optical axis."""
+        return float(angle_of(self.odom_from_optical[:2, 2]))
 
     @property
     def sweep(self) -> float:

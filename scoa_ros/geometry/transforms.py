@@ -49,7 +49,8 @@ class _Link:
 class Transforms:
     """One thread may add while another looks up."""
 
-    def __init__(self) -> None:
+    def __init__(self, history: float = HISTORY) -> None:
+        self._history = history
         self._links: dict[str, _Link] = {}
         self._lock = threading.Lock()
 
@@ -74,7 +75,10 @@ class Transforms:
             # A paused clock repeats its stamp for ever.
             first = place - (place > 0 and link.stamps[place - 1] == stamp)
             link.stamps[first:place], link.placements[first:place] = [stamp], [placement]
-            old = min(bisect.bisect(link.stamps, link.stamps[-1] - HISTORY), len(link.stamps)) - 1
+            old = (
+                min(bisect.bisect(link.stamps, link.stamps[-1] - self._history), len(link.stamps))
+                - 1
+            )
             del link.stamps[: max(old, 0)], link.placements[: max(old, 0)]
 
     def joins(self, first: str, second: str) -> bool:

@@ -1,6 +1,7 @@
 """`Image` and `CompressedImage` as arrays."""
 
 import re
+import struct
 from typing import Any
 
 import cv2
@@ -53,6 +54,8 @@ def picture(message: Any) -> Image:
 
 def depth(message: Any) -> Floats:
     """Metres; NaN where unknown."""
+    if hasattr(message, "format"):
+        return _decompressed_depth(message)
     if message.encoding.lower() not in _DEPTH_UNITS:
         raise ScoaError(f"Depth must be 16UC1 or 32FC1, not {message.encoding!r}. Check the topic.")
     kind, unit = _DEPTH_UNITS[message.encoding.lower()]
@@ -92,3 +95,17 @@ def _decompressed(message: Any) -> Image:
         conversion = _LAYOUTS[_layout(source)[0]][1]
         return cv2.cvtColor(bgr[..., 0], conversion or 0)
     return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+
+
+def _decompressed_depth(message: Any) -> Floats:
+    """compressedDepth puts 12 bytes before its PNG, and stores float depth as an inverse."""
+    data = bytes(message.data)
+    start = data.find(b"\x89PNG", 0, 16)
+    stored = None if start < 0 else cv2.imdecode(np.frombuffer(data[start:], np.uint8), cv2.IMREAD_UNCHANGED)
+    if stored is None or stored.dtype != np.uint16:
+        raise ScoaError(f"Depth of format {message.format!r} is no 16-bit PNG. Use the raw topic.")
+    values = np.where(stored > 0, stored, np.float32("nan"))
+    if message.format.lower().startswith("32fc1"):
+        scale, offset = struct.unpack_from("<ff", data, 4)
+        return np.asarray(scale / (values - offset))
+    return values / 1000

@@ -9,7 +9,7 @@ from scoa_ros.arrays import Floats
 from scoa_ros.geometry.camera import BODY_FROM_OPTICAL, Frame
 from scoa_ros.geometry.grid import Scan
 from scoa_ros.geometry.pose import Pose
-from scoa_ros.geometry.transforms import Transforms
+from scoa_ros.geometry.transforms import HISTORY, Transforms
 from scoa_ros.messages import calibration, images, spatial
 from scoa_ros.messages.spatial import frame_of, placement, stamp_of
 
@@ -17,8 +17,8 @@ from scoa_ros.messages.spatial import frame_of, placement, stamp_of
 class Senses:
     """The odometry names the two frames that matter: its own, and the robot's base."""
 
-    def __init__(self) -> None:
-        self.transforms = Transforms()
+    def __init__(self, history: float = HISTORY) -> None:
+        self.transforms = Transforms(history)
         self.odom_frame = self.base_frame = ""
         self.odom_stamp = -math.inf
 
@@ -28,6 +28,13 @@ class Senses:
         self.odom_stamp, pose = stamp_of(message), message.pose.pose
         where = placement(pose.position, pose.orientation)
         self.transforms.add(self.odom_frame, self.base_frame, where, self.odom_stamp, weak=True)
+
+    def hear_odometry_in(self, transforms: Any) -> None:
+        """For a recording in which only /tf has the odometry."""
+        for link in transforms.transforms:
+            frames = frame_of(link), link.child_frame_id.lstrip("/")
+            if frames[0].endswith("odom") and self.base_frame in ("", frames[1]):
+                (self.odom_frame, self.base_frame), self.odom_stamp = frames, stamp_of(link)
 
     def hear_transforms(self, message: Any) -> None:
         for link in message.transforms:
@@ -44,19 +51,18 @@ class Senses:
     def odom_in(self, frame: str, stamp: float = math.inf) -> Pose:
         return Pose.of(self.transforms.lookup(frame, self.odom_frame, stamp))
 
-    def frame(
-        self, image: Any, info: Any, depth: Any, *, stamp: float, fov: float, rectified: bool
-    ) -> Frame:
-        """`info` and `depth` may be None."""
-        picture = images.picture(image)
-        height, width = picture.shape[:2]
-        camera = calibration.camera(info, width, height, fov=fov, rectified=rectified)
-        name = frame_of(image) or (frame_of(info) if info else "")
+    def camera_pose(self, image: Any, info: Any, stamp: float) -> Floats:
+        """The odometry frame from the camera's optical frame."""
+        name = self.camera_frame(image, info)
         mount = _optical(self.transforms.lookup(self.base_frame, name, stamp), name)
         base = self.transforms.lookup(self.odom_frame, self.base_frame, stamp)
         # Odometry's height drifts, and the floor is where the base stands.
         base[2, 3] = np.clip(base[2, 3], 0, 0.15)
-        return Frame(picture, camera, base @ mount, images.depth(depth) if depth else None)
+        return np.asarray(base @ mount)
+
+    @staticmethod
+    def camera_frame(image: Any, info: Any) -> str:
+        return frame_of(image) or (frame_of(info) if info else "")
 
     def scan(self, message: Any, stamp: float = math.inf) -> Scan:
         lidar = self.transforms.lookup(self.odom_frame, frame_of(message), stamp)
@@ -65,6 +71,14 @@ class Senses:
     def _add(self, link: Any, stamp: float) -> None:
         where = placement(link.transform.translation, link.transform.rotation)
         self.transforms.add(frame_of(link), link.child_frame_id.lstrip("/"), where, stamp)
+
+
+def frame(image: Any, info: Any, depth: Any, pose: Floats, *, fov: float, rectified: bool) -> Frame:
+    """`depth` may be None, and with a `fov` so may `info`."""
+    picture = images.picture(image)
+    height, width = picture.shape[:2]
+    camera = calibration.camera(info, width, height, fov=fov, rectified=rectified)
+    return Frame(picture, camera, pose, images.depth(depth) if depth else None)
 
 
 def _optical(base_from_camera: Floats, name: str) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from scoa_ros.evaluation.recordings import add_rewards
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, spin
 from scoa_ros.nodes.console import ConsoleNode
@@ -26,7 +27,7 @@ class _Audience(ConsoleNode):
         self.every(0.2, self._watch)
 
     def ready(self) -> bool:
-        topics = "scoa/spoken", "scoa/truth"
+        topics = "scoa/spoken", "scoa/truth", "scoa/recording"
         return super().ready() and all(self.count_publishers(topic) for topic in topics)
 
     def _watch(self) -> None:
@@ -39,11 +40,16 @@ class _Audience(ConsoleNode):
 
 def demo(episode: Episode, person: str, out: Path, given: Mapping[str, Any]) -> Json:
     """The run record, with `success`. `given` are parameters for the nodes."""
-    settings = {"reply_timeout": _REPLY_TIMEOUTS[person], "stale_after": 10.0, **given}
+    settings = {
+        "reply_timeout": _REPLY_TIMEOUTS[person],
+        "stale_after": 10.0,
+        "record": True,
+        **given,
+    }
     settings |= {"house": episode.house.seed, "out": str(out)}
     settings |= {"person": person == "simulated", "listen": person == "voice"}
     with Team() as team:
-        for name in parameters.NODES:
+        for name in ["simulator", *parameters.ON_A_ROBOT]:
             team.start(name, settings)
         audience = spin(lambda: _Audience(team, episode.target, person), team.ros_arguments)
     record = audience.record()
@@ -51,6 +57,8 @@ def demo(episode: Episode, person: str, out: Path, given: Mapping[str, Any]) -> 
         record = folder.read(out)
     record["success"] = record["outcome"] == "found" and audience.truth["success"]
     record["targets"] = [[round(edge, 3) for edge in t.footprint] for t in episode.instances]
+    if episode.goal.any():
+        add_rewards(record, episode.distance_left)
     if audience.status["report"]:
         folder.rewrite(record, out)
     return record

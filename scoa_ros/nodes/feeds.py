@@ -16,6 +16,10 @@ from scoa_ros.messages.senses import Senses
 from scoa_ros.nodes.base import ScoaNode
 
 
+def type_name(kind: type) -> str:
+    return f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
+
+
 class Feed:
     """The latest message on a topic. It is decoded only when wanted, so idling costs little."""
 
@@ -25,12 +29,12 @@ class Feed:
         parameter: str,
         topic: str,
         *kinds: type,
-        take: Callable[[Any], None] | None = None,
+        take: Callable[[bytes], None] | None = None,
     ) -> None:
         self._node, self._parameter, self._take = node, parameter, take
         validate_topic_name(topic)
         self.topic = node.resolve_topic_name(topic)
-        self._kinds = {f"{k.__module__.partition('.')[0]}/msg/{k.__name__}": k for k in kinds}
+        self._kinds = {type_name(kind): kind for kind in kinds}
         self._latest: tuple[bytes, type] | None = None
         self._subscription: Any = None
         self._terms: tuple | None = None
@@ -84,26 +88,38 @@ class Feed:
     def _keep(self, kind: type, raw: bytes) -> None:
         self._latest = raw, kind
         if self._take:
-            self._take(self.message)
+            self._take(raw)
         self.arrived = time.monotonic()
+
+
+def on_transforms(
+    node: ScoaNode, odometry: Feed, moving: Callable, fixed: Callable, *, raw: bool = False
+) -> None:
+    """Subscribes to /tf and /tf_static, once the odometry shows that the robot is up."""
+    subscriptions: list[Any] = []
+
+    def subscribe() -> None:
+        if subscriptions or odometry.problem(math.inf):
+            return
+        # Under a namespace Nav2 remaps /tf to tf, and /tf may then be another robot's.
+        for topic in filter(node.count_publishers, [node.resolve_topic_name("tf"), "/tf"]):
+            latest = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+            latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+            listen = partial(node.create_subscription, TFMessage, raw=raw)
+            subscriptions.extend(
+                [listen(topic, moving, latest), listen(f"{topic}_static", fixed, latched)]
+            )
+            return
+
+    node.every(0.25, subscribe)
 
 
 def feed_senses(node: ScoaNode, senses: Senses, odom_topic: str) -> Feed:
     """Keeps `senses` up with transforms and odometry, and gives the odometry's feed."""
-    odometry = Feed(node, "odom_topic", odom_topic, Odometry, take=senses.hear_odometry)
-    subscriptions: list[Any] = []
 
-    def subscribe() -> None:
-        """Under a namespace Nav2 remaps /tf to tf, and /tf may then be another robot's."""
-        if subscriptions or odometry.problem(math.inf):
-            return
-        for topic in filter(node.count_publishers, [node.resolve_topic_name("tf"), "/tf"]):
-            moving = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
-            fixed = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-            listen = partial(node.create_subscription, TFMessage)
-            subscriptions.append(listen(topic, senses.hear_transforms, moving))
-            subscriptions.append(listen(f"{topic}_static", senses.hear_static, fixed))
-            return
+    def hear(raw: bytes) -> None:
+        senses.hear_odometry(deserialize_message(raw, Odometry))
 
-    node.every(0.5, subscribe)
+    odometry = Feed(node, "odom_topic", odom_topic, Odometry, take=hear)
+    on_transforms(node, odometry, senses.hear_transforms, senses.hear_static)
     return odometry

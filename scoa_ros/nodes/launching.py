@@ -16,15 +16,26 @@ from scoa_ros.nodes import interfaces, parameters
 
 _FIRST_DOWNLOAD = 1200
 """Seconds that `target` waits for the nodes."""
+_LOOPBACK = {"ROS_LOCALHOST_ONLY": "1", "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+"""Humble reads the first, and later distributions either."""
+_ROBOTS_OWN = {"fov_deg"} | {
+    field.name
+    for kind in parameters.ON_A_ROBOT.values()
+    for field in fields(kind)
+    if field.name.endswith("_topic")
+}
 
 
-def describe(
-    nodes: Sequence[str], *, namespace: str = "", variables: dict[str, str] | None = None
-) -> LaunchDescription:
+def describe(nodes: Sequence[str], *, sandbox: str = "", **fixed: Any) -> LaunchDescription:
+    """Nodes in a `sandbox` must never reach a real robot. They keep to this computer and to that
+    namespace, which no argument changes. `fixed` are parameters that none changes either."""
     known = {field.name: field for name in nodes for field in fields(parameters.NODES[name])}
 
+    if sandbox:
+        known = {name: known[name] for name in known if name not in _ROBOTS_OWN | set(fixed)}
+
     def start(context: LaunchContext) -> list[Any]:
-        given = context.launch_configurations
+        given = dict(context.launch_configurations) | ({"namespace": sandbox} if sandbox else {})
         file = given["params_file"] and Path(given["params_file"]).expanduser()
         typed = {
             name: given[name] if type(field.default) is str else yaml.safe_load(given[name])
@@ -33,12 +44,15 @@ def describe(
         }
         values = parameters.read_file(file) if file else {}
         values |= parameters.of_all(typed, source="The launch command")
+        if sandbox:
+            values = {name: value for name, value in values.items() if name not in _ROBOTS_OWN}
+        values |= fixed
         values["use_sim_time"] = given["use_sim_time"].lower() == "true"
         if "simulator" in nodes and given["target"]:
             values.setdefault("hidden", given["target"])
         shared = {
             "output": "screen",
-            "additional_env": interfaces.environment() | (variables or {}),
+            "additional_env": interfaces.environment() | (_LOOPBACK if sandbox else {}),
         }
         actions = [
             Node(
@@ -51,6 +65,7 @@ def describe(
                 **shared,
             )
             for name in [*nodes, "guard"]
+            if name != "recorder" or values.get("record")
         ]
         if given["target"]:
             # Given once by a process of its own, so that no restarted node can replay it.
@@ -66,7 +81,7 @@ def describe(
 
     arguments = {
         "target": ("", "What to look for at once. With none, the robot waits for `scoa find`."),
-        "namespace": (namespace, "The robot's."),
+        **({} if sandbox else {"namespace": ("", "The robot's.")}),
         "params_file": ("", "A copy of config/params.yaml. Launch arguments override it."),
         "use_sim_time": ("false", "Whether messages are stamped by /clock."),
         "log_level": ("info", "Of the nodes."),

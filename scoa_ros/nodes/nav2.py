@@ -52,7 +52,7 @@ class Nav2:
         position, turn = request.pose.pose.position, request.pose.pose.orientation
         position.x, position.y = goal.x, goal.y
         turn.z, turn.w = math.sin(goal.yaw / 2), math.cos(goal.yaw / 2)
-        return self._run(NAVIGATE, request, give_up)
+        return self._run(NAVIGATE, request, give_up, goal)
 
     def spin(self, angle: float, give_up: Callable[[], bool]) -> bool:
         request = Spin.Goal(target_yaw=angle, time_allowance=Duration(sec=_SPIN_SECONDS))
@@ -66,11 +66,13 @@ class Nav2:
             self._known_strangers = self._strangers
             self._waiter.cancelled = self._waiter.cancelled or _TAKEN_OVER
 
-    def _run(self, name: str, request: Any, give_up: Callable[[], bool]) -> bool:
+    def _run(
+        self, name: str, request: Any, give_up: Callable[[], bool], pose: Pose | None = None
+    ) -> bool:
         """Whether it succeeded. However this ends, the goal is not left running."""
         deadline = time.monotonic() + _START_UP
         while not self._waiter.until(give_up, 0):
-            if (status := self._attempt(name, request, give_up)) is not None:
+            if (status := self._attempt(name, request, give_up, pose)) is not None:
                 if status == GoalStatus.STATUS_CANCELED:
                     raise CancelledError("Someone else cancelled my goal.")
                 if status == GoalStatus.STATUS_ABORTED:
@@ -82,12 +84,14 @@ class Nav2:
             self._waiter.until(give_up, 0.5)
         return False
 
-    def _attempt(self, name: str, request: Any, give_up: Callable[[], bool]) -> int | None:
+    def _attempt(
+        self, name: str, request: Any, give_up: Callable[[], bool], pose: Pose | None
+    ) -> int | None:
         """The goal's last status; None if it was not accepted."""
         client, identity = self._clients[name], self._prefix + uuid.uuid4().bytes[8:]
         if not client.server_is_ready():
             return None
-        self.goal = {"action": name, "id": identity.hex()}
+        self.goal = {"action": name, "id": identity.hex(), "pose": pose}
         self._announce()
         sent, result = client.send_goal_async(request, goal_uuid=UUID(uuid=list(identity))), None
         try:

@@ -7,7 +7,6 @@ and at the end for the turn to be finished. Requests carry an id and are repeate
 import math
 import os
 import queue
-import re
 import time
 from array import array
 from pathlib import Path
@@ -17,7 +16,7 @@ from std_msgs.msg import Header
 
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.camera import Frame
-from scoa_ros.messages.senses import Senses
+from scoa_ros.messages.senses import Senses, frame
 from scoa_ros.messages.spatial import stamp_of
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import Json, ScoaNode, main
@@ -38,9 +37,7 @@ class PanoramaNode(ScoaNode):
         self._senses = Senses()
         self._odometry = feed_senses(self, self._senses, settings.odom_topic)
         self._image = Feed(self, "image_topic", settings.image_topic, Image, CompressedImage)
-        beside = re.sub("[^/]*(/compressed)?$", "camera_info", self._image.topic, count=1)
-        info_topic = settings.camera_info_topic or beside
-        self._info = Feed(self, "camera_info_topic", info_topic, CameraInfo)
+        self._info = Feed(self, "camera_info_topic", settings.info_topic, CameraInfo)
         self._scan = Feed(self, "scan_topic", settings.scan_topic, LaserScan)
         self._depth = None
         if settings.depth_topic:
@@ -49,6 +46,20 @@ class PanoramaNode(ScoaNode):
         threads = settings.threads or math.ceil(len(os.sched_getaffinity(0)) * 3 / 4)
         self._detector = Detector(Path(settings.models) if settings.models else None, threads)
         self._frames: list[Frame] = []
+        self._stamps: list[tuple[float, float]] = []
+        """Each frame's own, and when it was taken by the odometry's clock."""
+        self._optics: Json = {
+            "fov": math.radians(settings.fov_deg),
+            "rectified": "rect" in settings.image_topic,
+        }
+        self._used = {
+            name: self.create_publisher(kind, f"scoa/used/{name}", 10)
+            for name, kind in (
+                ("depth", Image),
+                ("frame", Image),
+                ("frame/compressed", CompressedImage),
+            )
+        }
         self._requests: queue.Queue[Json] = queue.Queue()
         self._panorama = self.create_publisher(CompressedImage, "scoa/panorama", 2)
         self._views = self.json_publisher("scoa/views")
@@ -94,31 +105,35 @@ class PanoramaNode(ScoaNode):
                     break
                 merely_late = after - _LATEST_FRAME < stamp < after
                 if arrived > (_LATEST_FRAME + _SETTLE if merely_late else _SETTLE):
-                    stamp = math.inf
+                    stamp = senses.odom_stamp
                     break
             time.sleep(0.01)
-        frame = senses.frame(
-            image,
-            self._info.message or CameraInfo(),
-            self._depth and self._depth.message,
-            stamp=stamp,
-            fov=math.radians(self._settings.fov_deg),
-            rectified="rect" in self._image.topic,
-        )
-        self._frames[request.get("step", 0) :] = [frame]
-        return {"sweep": frame.sweep}
+        info, depth = self._info.message or CameraInfo(), self._depth and self._depth.message
+        taken = frame(image, info, depth, senses.camera_pose(image, info, stamp), **self._optics)
+        step = request.get("step", 0)
+        self._frames[step:], self._stamps[step:] = [taken], [(stamp_of(image), stamp)]
+        for name, message in ("depth", depth), ("frame", image):
+            if message:
+                self._used[f"{name}/compressed" if hasattr(message, "format") else name].publish(
+                    message
+                )
+        return {"sweep": taken.sweep}
 
     def _finish(self, request: Json) -> Json:
         frames, self._frames, senses = self._frames, [], self._senses
         if not frames:
             raise ScoaError("The panorama node was restarted in the middle of a turn. Try again.")
+        turn = {"frames": self._stamps[: len(frames)], "ended": senses.odom_stamp, **self._optics}
         has_scan = not self._scan.problem(self._settings.stale_after)
         scan = senses.scan(self._scan.message) if has_scan else None
         seen = observe(self._detector, frames, [request["target"]], base=senses.pose(), scan=scan)
         header = Header(stamp=self.get_clock().now().to_msg(), frame_id=senses.base_frame)
         data = array("B", seen.jpeg)
         self._panorama.publish(CompressedImage(header=header, format="jpeg", data=data))
-        self._views({"id": request["id"], "frame": senses.odom_frame, **seen.to_json()})
+        turn["published"] = senses.odom_stamp
+        self._views(
+            {"id": request["id"], "frame": senses.odom_frame, "turn": turn, **seen.to_json()}
+        )
         return {}
 
 

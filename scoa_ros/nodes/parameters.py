@@ -1,12 +1,13 @@
 """Every node's parameters. They share one file, so a name means the same to all."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 from scoa_ros.errors import ScoaError
-from scoa_ros.search.limits import DEFAULT_RADIUS, DEFAULT_TIME_LIMIT
+from scoa_ros.search.limits import DEFAULT_RADIUS, DEFAULT_TIME_LIMIT, MAX_FAILED_GOALS
 from scoa_ros.settings import checked, read_yaml, setting
 
 T = TypeVar("T")
@@ -24,22 +25,40 @@ class Pretrained:
 
 
 @dataclass(frozen=True)
-class Panorama(Base, Pretrained):
+class Sensors:
     image_topic: str = setting("camera/image_raw", "Image or CompressedImage.")
     camera_info_topic: str = setting("", "By default, the one beside image_topic.")
-    depth_topic: str = setting("", "Depth registered to the image, if there is any.")
     scan_topic: str = setting("scan", "LaserScan, for the range of sightings.")
+
+    @property
+    def info_topic(self) -> str:
+        beside = re.sub("[^/]*(/compressed)?$", "camera_info", self.image_topic, count=1)
+        return self.camera_info_topic or beside
+
+
+@dataclass(frozen=True)
+class Map:
+    costmap_topic: str = setting("global_costmap/costmap", "Goals are in its frame.")
+
+
+@dataclass(frozen=True)
+class Output:
+    out: str = setting("~/.ros/scoa", "Where the record and report of each search go.")
+
+
+@dataclass(frozen=True)
+class Panorama(Base, Sensors, Pretrained):
+    depth_topic: str = setting("", "Depth registered to the image, if there is any.")
     fov_deg: float = setting(0.0, "Horizontal field of view, instead of a calibration.", 0.0, 170.0)
     threads: int = setting(0, "For the detector. 0 leaves Nav2 one core in four.", 0, 256)
 
 
 @dataclass(frozen=True)
-class Policy(Base):
-    costmap_topic: str = setting("global_costmap/costmap", "Goals are in its frame.")
+class Policy(Base, Map, Output):
     checkpoint: str = setting("", "Weights from `scoa train houses`, instead of the shipped ones.")
     radius: float = setting(DEFAULT_RADIUS, "Metres from the start that it may go.", 1.0, 200.0)
     time_limit: float = setting(DEFAULT_TIME_LIMIT, "Seconds that a search may take.", 1.0, 86400.0)
-    out: str = setting("~/.ros/scoa", "Where the record and report of each search go.")
+    max_failed_goals: int = setting(MAX_FAILED_GOALS, "In a row, that end a search.", 1, 10**6)
 
 
 @dataclass(frozen=True)
@@ -61,7 +80,22 @@ class Simulator:
     pace: float = setting(0.0, "Times real time for moves; 0 is as fast as can be.", 0.0, 100.0)
 
 
-NODES = {"panorama": Panorama, "policy": Policy, "speech": Speech, "simulator": Simulator}
+@dataclass(frozen=True)
+class Recorder(Base, Sensors, Map, Output):
+    record: bool = setting(False, "Whether each search also leaves a rosbag in `out`.")
+
+
+@dataclass(frozen=True)
+class Player:
+    bag: str = setting("", "The rosbag to play.")
+    bag_image_topic: str = setting("", "Which camera, if the bag has several.")
+    bag_fov_deg: float = setting(
+        0.0, "Its field of view, if the bag has no calibration.", 0.0, 170.0
+    )
+
+
+ON_A_ROBOT = {"panorama": Panorama, "policy": Policy, "speech": Speech, "recorder": Recorder}
+NODES = ON_A_ROBOT | {"simulator": Simulator, "player": Player}
 
 
 def of_node(kind: type[T], given: Mapping[str, Any], *, source: str) -> T:

@@ -1,13 +1,12 @@
 """Whoever answers on `scoa/reply`."""
 
-import json
 import uuid
 from collections.abc import Callable
 
 from std_msgs.msg import String
 
 from scoa_ros.dialogue.questions import Question
-from scoa_ros.dialogue.replies import Aside, Reply, meaning
+from scoa_ros.dialogue.replies import Aside, Reply, addressed, meaning
 from scoa_ros.nodes.base import ScoaNode
 from scoa_ros.nodes.waiting import Waiter
 
@@ -43,13 +42,7 @@ class TopicPerson:
         self._publish({"id": self.open, **self._question.to_json()})
 
     def _hear(self, message: String) -> None:
-        identity, words = self.open, message.data
-        if words.lstrip().startswith("{"):
-            try:
-                content = json.loads(words)
-                identity, words = content["id"], str(content["reply"])
-            except (ValueError, KeyError):
-                words = ""
+        identity, words = addressed(message.data, self.open)
         reply = meaning(words)
         if reply is Reply.STOP:
             self._waiter.cancelled = "I was told to stop."

@@ -87,7 +87,12 @@ class PolicyNode(ScoaNode):
         self._tell(f"Looking for the {target}.")
         agent, narrator = Agent(target, self._policy, radius=settings.radius), Narrator(self._tell)
         run = search(
-            agent, self._robot, self._person, time_limit=settings.time_limit, watch=narrator
+            agent,
+            self._robot,
+            self._person,
+            time_limit=settings.time_limit,
+            max_failed_goals=settings.max_failed_goals,
+            watch=narrator,
         )
         self._tell(run.reason)
         ending = {"state": "idle", "record": run.to_json(), "report": None}

@@ -1,7 +1,6 @@
-"""The simulated robot's clock, transforms, odometry, scan, camera and costmap, as ROS topics."""
+"""The topics of a make-believe Nav2 robot, for the simulator and the player."""
 
 import math
-import time
 from array import array
 from typing import Any
 
@@ -16,81 +15,83 @@ from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
 from scoa_ros.arrays import Floats
-from scoa_ros.geometry.pose import Pose
+from scoa_ros.geometry.camera import Frame
+from scoa_ros.geometry.grid import Grid, Scan
+from scoa_ros.geometry.pose import Pose, angle_of, length_of
 from scoa_ros.nodes.base import LATCHED, ScoaNode
-from scoa_ros.sim.body import BASE_FROM_OPTICAL, CAMERA, LIDAR_REACH, Body
-from scoa_ros.sim.renderer import Renderer
 
 BASE, OPTICAL = "base_link", "camera_optical_frame"
-_PERIOD_MOVING, _PERIOD_COSTMAP = 0.5, 1.0
-"""Seconds by the wall clock. Frames taken under way are few, since each takes long to render."""
 
 
-class SimulatedSensors:
-    def __init__(self, node: ScoaNode, body: Body) -> None:
-        self._body, self._renderer = body, Renderer(body.house)
+class Sensors:
+    """`place` comes first at each moment: it sets the stamp of the rest."""
+
+    def __init__(self, node: ScoaNode) -> None:
         self._clock = node.create_publisher(Clock, "clock", 10)
         self._tf = node.create_publisher(TFMessage, "tf", 100)
+        self._static = node.create_publisher(TFMessage, "tf_static", LATCHED)
         self._odometry = node.create_publisher(Odometry, "odom", 10)
         self._scans = node.create_publisher(LaserScan, "scan", 10)
         self._images = node.create_publisher(Image, "camera/image_raw", 2)
         self._infos = node.create_publisher(CameraInfo, "camera/camera_info", 2)
         self._costmaps = node.create_publisher(OccupancyGrid, "global_costmap/costmap", LATCHED)
-        mount = _link(Time(), BASE, OPTICAL, BASE_FROM_OPTICAL)
-        node.create_publisher(TFMessage, "tf_static", LATCHED).publish(
-            TFMessage(transforms=[mount])
-        )
+        self._frame: Frame | None = None
+        self._mount = np.zeros((4, 4))
 
-        size: dict[str, Any] = {"width": CAMERA.width, "height": CAMERA.height}
-        self._image = Image(**size, encoding="rgb8", step=3 * CAMERA.width)
-        self._info = CameraInfo(**size, distortion_model="plumb_bob", k=CAMERA.matrix.ravel())
-        self._rendered_at: Pose | None = None
-        self._imaged = self._mapped = -math.inf
-
-    def publish(self, *, moving: bool) -> None:
-        body, now = self._body, time.monotonic()
-        stamp = Time(sec=int(body.seconds), nanosec=int(body.seconds % 1 * 1e9))
+    def place(self, seconds: float, map_from_odom: Pose, base: Pose) -> None:
+        self._stamp = stamp = Time(sec=int(seconds), nanosec=int(seconds % 1 * 1e9))
+        self._base = base
         self._clock.publish(Clock(clock=stamp))
         links = [
-            _link(stamp, "map", "odom", body.map_from_odom.matrix),
-            _link(stamp, "odom", BASE, body.odometry.matrix),
+            _link(stamp, "map", "odom", map_from_odom.matrix),
+            _link(stamp, "odom", BASE, base.matrix),
         ]
         self._tf.publish(TFMessage(transforms=links))
         odometry = Odometry(header=links[1].header, child_frame_id=BASE)
-        _fill(odometry.pose.pose.position, odometry.pose.pose.orientation, body.odometry.matrix)
+        _fill(odometry.pose.pose.position, odometry.pose.pose.orientation, base.matrix)
         self._odometry.publish(odometry)
-        self._scans.publish(self._scan(stamp))
-        if moving or now - self._mapped > _PERIOD_COSTMAP:
-            self._mapped = now
-            self._costmaps.publish(self._costmap(stamp))
-        if moving and now - self._imaged < _PERIOD_MOVING:
-            return
-        if self._rendered_at != body.pose:
-            picture = self._renderer.render(CAMERA, body.pose.matrix @ BASE_FROM_OPTICAL)[0]
-            self._image.data, self._rendered_at = array("B", picture.tobytes()), body.pose
-        self._image.header = self._info.header = Header(stamp=stamp, frame_id=OPTICAL)
-        self._images.publish(self._image)
-        self._infos.publish(self._info)
-        self._imaged = time.monotonic()
 
-    def _scan(self, stamp: Time) -> LaserScan:
-        scan = self._body.scan()
-        return LaserScan(
-            header=Header(stamp=stamp, frame_id=BASE),
-            angle_min=float(scan.angles[0]),
-            angle_max=float(scan.angles[-1]),
-            angle_increment=float(scan.angles[1] - scan.angles[0]),
-            range_max=LIDAR_REACH,
-            ranges=array("f", scan.ranges.astype(np.float32).tobytes()),
+    def scan(self, scan: Scan) -> None:
+        """As a lidar in the base's middle would have it, with a ray every degree."""
+        points, ranges = self._base.inverse().place(scan.points), np.full(360, np.inf, np.float32)
+        np.minimum.at(
+            ranges, np.rint(np.degrees(angle_of(points))).astype(int) % 360, length_of(points)
+        )
+        header, step = Header(stamp=self._stamp, frame_id=BASE), math.tau / 360
+        self._scans.publish(
+            LaserScan(
+                header=header,
+                angle_max=359 * step,
+                angle_increment=step,
+                range_max=100.0,
+                ranges=array("f", ranges.tobytes()),
+            )
         )
 
-    def _costmap(self, stamp: Time) -> OccupancyGrid:
-        grid = self._body.costmap()
-        message = OccupancyGrid(header=Header(stamp=stamp, frame_id="map"))
+    def picture(self, frame: Frame) -> None:
+        if frame is not self._frame:
+            self._frame, camera = frame, frame.camera
+            mount = self._base.inverse().matrix @ frame.odom_from_optical
+            if not np.allclose(mount, self._mount, atol=1e-6):
+                self._mount = mount
+                self._static.publish(TFMessage(transforms=[_link(Time(), BASE, OPTICAL, mount)]))
+            size: dict[str, Any] = {"width": camera.width, "height": camera.height}
+            data = array("B", frame.image.tobytes())
+            self._image = Image(**size, encoding="rgb8", step=3 * camera.width, data=data)
+            model = "equidistant" if camera.fisheye else "rational_polynomial"
+            self._info = CameraInfo(
+                **size, k=camera.matrix.ravel(), distortion_model=model, d=camera.distortion
+            )
+        self._image.header = self._info.header = Header(stamp=self._stamp, frame_id=OPTICAL)
+        self._images.publish(self._image)
+        self._infos.publish(self._info)
+
+    def costmap(self, grid: Grid) -> None:
+        message = OccupancyGrid(header=Header(stamp=self._stamp, frame_id="map"))
         message.data, info = array("b", grid.cells.tobytes()), message.info
         info.resolution, (info.height, info.width) = grid.resolution, grid.cells.shape
         _fill(info.origin.position, info.origin.orientation, grid.origin.matrix)
-        return message
+        self._costmaps.publish(message)
 
 
 def _link(stamp: Time, parent: str, child: str, matrix: Floats) -> TransformStamped:

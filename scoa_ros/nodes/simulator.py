@@ -3,24 +3,24 @@
 Its clock jumps ahead by what each move would take, so a search runs as fast as the computer allows.
 """
 
+import math
 import time
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
-
-from nav2_msgs.action import NavigateToPose, Spin
-from rclpy.action import ActionServer, CancelResponse
-from rclpy.task import Future
+from collections.abc import Iterator
 
 from scoa_ros.dialogue.questions import Question
-from scoa_ros.messages.spatial import pose_of
+from scoa_ros.geometry.pose import Pose
 from scoa_ros.nodes import parameters
+from scoa_ros.nodes.actions import Actions, Move
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
-from scoa_ros.nodes.sensors import SimulatedSensors
+from scoa_ros.nodes.sensors import Sensors
 from scoa_ros.perception.vocabulary import clean_name
 from scoa_ros.sim.episode import Episode
+from scoa_ros.sim.eyes import photograph
 from scoa_ros.sim.person import SimulatedPerson
+from scoa_ros.sim.renderer import Renderer
 
-_TICK = 0.05
+_TICK, _SLOW_TICK = 0.05, 0.5
+"""Seconds by the wall clock. Costmaps, and pictures under way, come at the slow one."""
 
 
 class SimulatorNode(ScoaNode):
@@ -29,67 +29,51 @@ class SimulatorNode(ScoaNode):
         settings = self.read_parameters(parameters.Simulator)
         hidden = settings.hidden and clean_name(settings.hidden)
         self._episode = Episode.generate(settings.house, hidden)
-        self._body = self._episode.body()
-        self._sensors = SimulatedSensors(self, self._body)
+        self._body, self._renderer = self._episode.body(), Renderer(self._episode.house)
         self._person = SimulatedPerson(self._episode, self._body)
-        self._move: tuple[Any, Iterator[None], Future] | None = None
-        self._pace, self._busy_until = settings.pace, 0.0
+        self._pace, self._busy_until, self._slow_tick = settings.pace, 0.0, -math.inf
+        self._seen_from: Pose | None = None
+        self._sensors, self._actions = Sensors(self), Actions(self, self._drive, self._spin)
         self._truth = self.json_publisher("scoa/truth", LATCHED)
         self._reply = self.json_publisher("scoa/reply")
         if settings.person:
             self.on_json("scoa/spoken", self._answer)
-        self._serve(NavigateToPose, "navigate_to_pose", self._drive)
-        self._serve(Spin, "spin", self._spin)
         self.every(_TICK, self._tick)
 
     def _answer(self, asked: Json) -> None:
         self._reply({"id": asked["id"], "reply": self._person.ask(Question.from_json(asked)).value})
 
-    def _serve(self, kind: Any, name: str, move: Callable[[Any], Iterable[None] | None]) -> None:
-        async def execute(goal: Any) -> Any:
-            self._end_move(lambda goal: goal.abort())
-            if (stretches := move(goal.request)) is None:
-                goal.abort()
-            else:
-                self._busy_until = 0.0
-                self._move = goal, iter(stretches), (ended := Future(executor=self.executor))
-                await ended
-            return kind.Result()
-
-        ActionServer(self, kind, name, execute, cancel_callback=lambda _: CancelResponse.ACCEPT)
-
-    def _drive(self, request: NavigateToPose.Goal) -> Iterable[None] | None:
-        goal = pose_of(request.pose.pose)
-        route = self._body.route_to(goal) if request.pose.header.frame_id == "map" else None
+    def _drive(self, goal: Pose) -> Move:
+        route = self._body.route_to(goal)
         return None if route is None else self._body.follow(route, goal.yaw)
 
-    def _spin(self, request: Spin.Goal) -> Iterable[None]:
-        self._body.turn(request.target_yaw)
+    def _spin(self, angle: float) -> Iterator[None]:
+        self._body.turn(angle)
         yield
 
     def _tick(self) -> None:
-        self._body.seconds += _TICK if time.monotonic() >= self._busy_until else 1e-3
-        if not self._move:
-            self._sensors.publish(moving=False)
-            return
-        goal, stretches, _ = self._move
-        cancelled = goal.is_cancel_requested
-        moving, before = not cancelled, self._body.seconds
-        if moving and time.monotonic() >= self._busy_until:
-            moving = next(stretches, True) is None
-            if self._pace:
-                self._busy_until = time.monotonic() + (self._body.seconds - before) / self._pace
-        self._sensors.publish(moving=moving)
-        if not moving:
-            success = bool(self._episode.succeeds_at(self._body.pose.point)[0])
-            self._truth({"pose": self._body.pose, "success": success})
-            self._end_move(lambda goal: goal.canceled() if cancelled else goal.succeed())
+        free = time.monotonic() >= self._busy_until
+        self._body.seconds += _TICK if free else _TICK / 50
+        before = self._body.seconds
+        self._actions.tick(self._publish, advance=free)
+        if self._pace and free:
+            self._busy_until = time.monotonic() + (self._body.seconds - before) / self._pace
 
-    def _end_move(self, verdict: Callable[[Any], None]) -> None:
-        if self._move:
-            (goal, _, ended), self._move = self._move, None
-            verdict(goal)
-            ended.set_result(None)
+    def _publish(self, moving: bool) -> None:
+        body, sensors = self._body, self._sensors
+        sensors.place(body.seconds, body.map_from_odom, body.odometry)
+        sensors.scan(body.scan())
+        due, moved = time.monotonic() - self._slow_tick > _SLOW_TICK, self._seen_from != body.pose
+        if moving and not due:
+            return
+        if due or moved:
+            sensors.costmap(body.costmap())
+            success = bool(self._episode.succeeds_at(body.pose.point)[0])
+            self._truth({"pose": body.pose, "success": success})
+        if moved:
+            self._frame, self._seen_from = photograph(body, self._renderer), body.pose
+        sensors.picture(self._frame)
+        self._slow_tick = time.monotonic() if due else self._slow_tick
 
 
 def run() -> None:

@@ -63,7 +63,7 @@ class Panorama:
         half = min(width, MAX_WIDTH) // 2
         image = cv2.resize(image, (2 * half, half), interpolation=cv2.INTER_AREA)
         lit = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) > 2
-        return cls(image, lit.any(axis=1, keepdims=True) & lit.any(axis=0))
+        return cls(image, np.outer(lit.any(axis=1), lit.any(axis=0)))
 
     def pixels(self, headings: Floats, elevations: Floats) -> tuple[Floats, Floats]:
         """The column and row in each direction."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from scoa_ros.arrays import Floats
 from scoa_ros.geometry.camera import Camera, Frame
-from scoa_ros.geometry.pose import Pose, angle_of
+from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.panorama import MAX_WIDTH, Panorama
 
 OVERLAP = math.radians(8)
@@ -35,7 +35,7 @@ def stitch(frames: Sequence[Frame], yaw: float) -> Panorama:
             size = round(camera.width * shrink), round(camera.height * shrink)
             camera = camera.resized(*size)
             picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-        facing = float(angle_of(frame.odom_from_optical[:2, 2]))
+        facing = frame.facing
         tilt = (Pose(0, 0, -facing).matrix @ frame.odom_from_optical)[:3, :3]
         patch = _patch(camera, tuple((tilt.round(3) + 0.0).ravel()), height)
         colours = cv2.remap(picture, patch.pixels, None, cv2.INTER_LINEAR)

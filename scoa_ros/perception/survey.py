@@ -56,6 +56,12 @@ class Surveyor:
             np.linspace(high, low, rows * _PATCH, dtype=np.float32),
         )
         centres = np.arange(TILES, dtype=np.float32) * math.tau / TILES
+        # Of a partial panorama, tiles that hold little or nothing are not worth their time.
+        seen = panorama.covered[
+            panorama.cells(across[:, ::16] + centres[:, None, None], up[:, ::16])
+        ]
+        own = seen[..., np.abs(across[0, ::16]) < math.pi / TILES + 0.03]
+        centres = centres[own.any(axis=(1, 2))]
         tiles = np.stack([panorama.sample(across + centre, up) for centre in centres])
         # OWL-ViT learned from pictures padded at the bottom. Leaving those rows of patches out
         # of the input gives the band at a fraction of a square's cost.

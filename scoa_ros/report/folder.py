@@ -22,7 +22,7 @@ def write(run: Run, out: Path, **more: Any) -> Path:
     """Gives the report's path. `more` goes into the record."""
     record = run.to_json() | more
     try:
-        _set_aside(writable(out))
+        set_aside(writable(out), *_OF_A_RUN)
         for seen, entry in zip(run.panoramas, record["panoramas"], strict=True):
             (out / entry["image"]).write_bytes(seen.jpeg)
         if grid := run.costmap:
@@ -46,8 +46,8 @@ def read(out: Path) -> dict[str, Any]:
     return dict(json.loads((out / "run.json").read_bytes()))
 
 
-def _set_aside(out: Path) -> None:
-    if files := [file for pattern in _OF_A_RUN for file in out.glob(pattern)]:
+def set_aside(out: Path, *patterns: str) -> None:
+    if files := [file for pattern in patterns for file in out.glob(pattern)]:
         ended = datetime.fromtimestamp(files[0].stat().st_mtime)
         (out / "earlier").mkdir(exist_ok=True)
         keep = Path(tempfile.mkdtemp(prefix=f"{ended:%Y-%m-%dT%H%M%S}-", dir=out / "earlier"))

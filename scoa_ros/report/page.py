@@ -44,6 +44,7 @@ def page(record: dict[str, Any], folder: Path) -> str:
         stops=stops,
         floor=picture and _data_uri(picture, "png"),
         bounds=_bounds(record),
+        plot=_plot(stops) if stops else None,
         degrees=math.degrees,
     )
 
@@ -61,6 +62,19 @@ def _band(panorama: Panorama) -> dict[str, Any]:
         "top": 90 - rows[0] * 180 / height,
         "tall": len(band) * 180 / height,
     }
+
+
+def _plot(stops: list[dict[str, Any]]) -> dict[str, Any]:
+    """Questions and, where the target's place is known, the running reward, on 300 x 80."""
+    asked = [sum(bool(step["question"]) for step in stop["steps"]) for stop in stops]
+    plot: dict[str, Any] = {"questions": asked, "most": max(*asked, 1), "width": 300 / len(stops)}
+    if any("reward" in step for step in stops[0]["steps"]):
+        totals = np.cumsum([sum(step["reward"] for step in stop["steps"]) for stop in stops])
+        low, high = min(totals.min(), 0), max(totals.max(), 1)
+        heights = 80 - 80 * (totals - low) / (high - low)
+        points = (f"{(n + 0.5) * plot['width']:.1f},{y:.1f}" for n, y in enumerate(heights))
+        plot |= {"line": " ".join(points), "low": low, "high": high}
+    return plot
 
 
 def _bounds(record: dict[str, Any]) -> list[float]:

@@ -25,7 +25,7 @@ MAX_QUESTIONS, MAX_QUESTIONS_HERE = 12, 3
 SILENCES, PANORAMAS_UNTIL_RETRY = 2, 10
 """After this many questions in a row get no reply, it keeps to self-QA for so many panoramas."""
 _POINTING_RANGE = 4.0
-_MAX_VISITS = 2
+_MAX_VISITS, _MAX_LEADS = 2, 32
 
 # Chances that a lead is the target.
 _CERTAIN, _CERTAIN_ALONE, _LIKELY, _PROMISING, _LAST_RESORT = 0.985, 0.93, 0.6, 0.25, 0.04
@@ -63,10 +63,13 @@ Decision = Go | Ask | Found | GiveUp
 
 
 class Agent:
-    def __init__(self, target: str, policy: Policy, *, radius: float = DEFAULT_RADIUS) -> None:
-        """It keeps within `radius` metres of its first panorama."""
+    def __init__(
+        self, target: str, policy: Policy, *, radius: float = DEFAULT_RADIUS, carried: bool = False
+    ) -> None:
+        """It keeps within `radius` metres of its first panorama; or of its latest, if it is
+        `carried` along a recorded path."""
         self.target, self.memory = target, Memory(target)
-        self._policy, self._radius = policy, radius
+        self._policy, self._radius, self._carried = policy, radius, carried
         self._answers: list[Answer] = []
         self._asked_here: list[Question] = []
         self._self_answers: list[Answer] = []
@@ -77,8 +80,8 @@ class Agent:
         """For the last decision."""
 
     def observe(self, observation: Observation, costmap: Grid) -> None:
-        start = (self.memory.observations or [observation])[0].pose.point
-        self._chart = Chart(costmap, start, self._radius)
+        start = ([] if self._carried else self.memory.observations[:1]) + [observation]
+        self._chart = Chart(costmap, start[0].pose.point, self._radius)
         self._pose = observation.pose
         self.memory.add(observation, self._chart)
         self._places = self.memory.places(self._chart)
@@ -110,6 +113,12 @@ class Agent:
             self._lead.unreachable = self._lead.visits >= _MAX_VISITS
             self._lead.visits += 1
 
+    def overruled(self) -> None:
+        """The robot went elsewhere, so that place is as untried as it was."""
+        self.memory.tried.pop()
+        if self._lead:
+            self._lead.visits -= 1
+
     def decide(self) -> Decision:
         stops, chances = self._judge_leads()
         self.reasons = Reasons(leads=[(*lead.point, chance) for lead, chance in chances.items()])
@@ -135,6 +144,9 @@ class Agent:
     def _judge_leads(self) -> tuple[dict[Lead, Pose], dict[Lead, float]]:
         """Where the robot would stop for each lead, and the chance that this would succeed."""
         chart, leads = self._chart, [lead for lead in self.memory.leads if not lead.unreachable]
+        leads = [lead for lead in leads if self._pose.distance_to(lead.point) < 2 * self._radius]
+        # Each lead costs a route search, so a long run weighs only its strongest.
+        leads = sorted(leads, key=lambda lead: -lead.best.sighting.score)[:_MAX_LEADS]
         if not leads:
             return {}, {}
         stops = {
@@ -195,4 +207,6 @@ class Agent:
     def _go(self, node: int) -> Go:
         goal = self._chart.goal_at(node, self._pose)
         self.memory.tried.append(goal.point)
+        routes = self._chart.routes_from(self._pose.point)
+        self.reasons.sets_off = float(routes.set_off(np.array([node]))[0])
         return Go(goal)

@@ -9,14 +9,12 @@ from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.sighting import Observation
-from scoa_ros.search.agent import Agent, Ask, Found, GiveUp
-from scoa_ros.search.limits import DEFAULT_TIME_LIMIT
+from scoa_ros.search.agent import Agent, Ask, Found, GiveUp, Go
+from scoa_ros.search.limits import DEFAULT_TIME_LIMIT, MAX_FAILED_GOALS
 from scoa_ros.search.record import Exchange, Outcome, Run, Step
 
 ARRIVED = 0.55
 """Metres. Nav2 reports success at a substitute for a goal that it cannot reach."""
-MAX_FAILED_GOALS = 8
-"""In a row. Then the robot is stuck, and the house is not searched."""
 
 
 class Robot(Protocol):
@@ -46,12 +44,15 @@ def search(
     person: Person,
     *,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    max_failed_goals: int = MAX_FAILED_GOALS,
     watch: Callable[[Run], None] = lambda run: None,
 ) -> Run:
     """`watch` is called whenever the run has grown, but not for its outcome."""
     run = Run(agent.target)
     try:
-        run.outcome, run.reason = _steps(run, agent, robot, person, time_limit, watch)
+        run.outcome, run.reason = _steps(
+            run, agent, robot, person, (time_limit, max_failed_goals), watch
+        )
     except CancelledError as cause:
         run.outcome, run.reason = Outcome.CANCELLED, str(cause)
     except ScoaError as cause:
@@ -60,44 +61,58 @@ def search(
     return run
 
 
+def deliberate(
+    run: Run,
+    agent: Agent,
+    seen: Observation,
+    costmap: Grid,
+    person: Person,
+    watch: Callable[[Run], None] = lambda run: None,
+) -> Go | Found | GiveUp:
+    """From a panorama, through any questions, to what the agent does next."""
+    run.panoramas.append(seen)
+    run.costmap, began = costmap, time.perf_counter()
+    agent.observe(seen, costmap)
+    while True:
+        decision, here = agent.decide(), len(run.panoramas) - 1
+        run.steps.append(Step(here, decision, agent.reasons, time.perf_counter() - began))
+        if isinstance(decision, Go | Found):
+            run.goals.append(decision.goal)
+        watch(run)
+        if not isinstance(decision, Ask):
+            return decision
+        reply = Reply.NONE
+        try:
+            reply = person.ask(decision.question) if decision.aloud else reply
+        finally:
+            run.questions.append(Exchange(decision, reply, here))
+        if reply is Reply.STOP:
+            raise CancelledError("I was told to stop.")
+        watch(run)
+        began = time.perf_counter()
+        agent.hear(decision, reply)
+
+
 def _steps(
     run: Run,
     agent: Agent,
     robot: Robot,
     person: Person,
-    time_limit: float,
+    limits: tuple[float, int],
     watch: Callable[[Run], None],
 ) -> tuple[Outcome, str]:
     robot.begin()
-    must_look, failures = True, 0
+    (time_limit, max_failed_goals), failures = limits, 0
     while robot.seconds() < time_limit:
-        if must_look:
-            run.panoramas.append(robot.look(run.target))
-            run.costmap = robot.costmap()
-            agent.observe(run.panoramas[-1], run.costmap)
-            watch(run)
-        began, decision = time.perf_counter(), agent.decide()
-        spent = time.perf_counter() - began
-        run.steps.append(Step(len(run.panoramas) - 1, decision, agent.reasons, spent))
-        must_look = not isinstance(decision, Ask)
+        decision = deliberate(run, agent, robot.look(run.target), robot.costmap(), person, watch)
         if isinstance(decision, GiveUp):
             return Outcome.NOT_FOUND, f"I have looked everywhere, and not found the {run.target}."
-        if isinstance(decision, Ask):
-            reply = person.ask(decision.question) if decision.aloud else Reply.NONE
-            run.questions.append(Exchange(decision, reply, len(run.panoramas) - 1))
-            watch(run)
-            if reply is Reply.STOP:
-                return Outcome.CANCELLED, "I was told to stop."
-            agent.hear(decision, reply)
-            continue
-        run.goals.append(decision.goal)
-        watch(run)
         if robot.go(decision.goal) and robot.trail()[-1].distance_to(decision.goal.point) < ARRIVED:
             failures = 0
             if isinstance(decision, Found):
                 return Outcome.FOUND, f"I have found the {run.target}."
             continue
         agent.blocked()
-        if (failures := failures + 1) >= MAX_FAILED_GOALS:
+        if (failures := failures + 1) >= max_failed_goals:
             raise ScoaError(f"{failures} goals in a row failed. Check that the robot can move.")
     return Outcome.NOT_FOUND, f"My time ran out before I found the {run.target}."

@@ -19,6 +19,8 @@ class Reasons:
     weta: float | None = None
     """The probability of asking."""
     wata: list[dict[str, Any]] = field(default_factory=list)
+    sets_off: float | None = None
+    """The bearing on which the route to the goal leaves."""
 
     def note(self, thoughts: Thoughts, points: Floats, questions: list[Question]) -> None:
         chances = thoughts.action[0].exp().numpy(), thoughts.belief[0].exp().numpy()
@@ -36,4 +38,10 @@ class Reasons:
 
     def to_json(self) -> dict[str, Any]:
         leads, places = (np.round(rows, 3).tolist() for rows in (self.leads, self.places))
-        return {"leads": leads, "places": places, "weta": self.weta, "wata": self.wata}
+        return {
+            "sets_off": self.sets_off,
+            "leads": leads,
+            "places": places,
+            "weta": self.weta,
+            "wata": self.wata,
+        }

@@ -44,7 +44,7 @@ class Body:
 
     def costmap(self) -> Grid:
         """Only what the lidar has seen, in Nav2's values, and no larger than that."""
-        left, top, width, height = cv2.boundingRect(self._free | self._hit)
+        left, top, width, height = cv2.boundingRect(self._free + self._hit.view(np.uint8))
         seen = np.s_[max(top - 2, 0) : top + height + 2, max(left - 2, 0) : left + width + 2]
         hit = self._hit[seen]
         cells = np.where(self._free[seen], FREE, UNKNOWN).astype(np.int8)

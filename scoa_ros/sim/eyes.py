@@ -23,14 +23,15 @@ class RenderedEyes:
         return seen.placed(body.map_from_odom)
 
 
-def turn(body: Body, renderer: Renderer) -> list[Frame]:
-    def frame() -> Frame:
-        image = renderer.render(CAMERA, body.pose.matrix @ BASE_FROM_OPTICAL)[0]
-        return Frame(image, CAMERA, body.odometry.matrix @ BASE_FROM_OPTICAL)
+def photograph(body: Body, renderer: Renderer) -> Frame:
+    image = renderer.render(CAMERA, body.pose.matrix @ BASE_FROM_OPTICAL)[0]
+    return Frame(image, CAMERA, body.odometry.matrix @ BASE_FROM_OPTICAL)
 
-    frames = [frame()]
+
+def turn(body: Body, renderer: Renderer) -> list[Frame]:
+    frames = [photograph(body, renderer)]
     steps = turn_steps(frames[0].sweep)
     for _ in range(steps - 1):
         body.turn(math.tau / steps)
-        frames.append(frame())
+        frames.append(photograph(body, renderer))
     return frames

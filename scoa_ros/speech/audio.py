@@ -83,8 +83,8 @@ class Audio:
     def close(self) -> None:
         self._pending = []
         if self._microphone:
-            self._microphone, microphone = None, self._microphone
-            microphone.close()
+            self._microphone.close()
+            self._microphone = None
 
     def _read(self) -> Floats:
         try:

@@ -1,0 +1,1 @@
+"""Reading and replaying rosbags, with no ROS."""
