@@ -101,7 +101,11 @@ def _decompressed_depth(message: Any) -> Floats:
     """compressedDepth puts 12 bytes before its PNG, and stores float depth as an inverse."""
     data = bytes(message.data)
     start = data.find(b"\x89PNG", 0, 16)
-    stored = None if start < 0 else cv2.imdecode(np.frombuffer(data[start:], np.uint8), cv2.IMREAD_UNCHANGED)
+    stored = (
+        None
+        if start < 0
+        else cv2.imdecode(np.frombuffer(data[start:], np.uint8), cv2.IMREAD_UNCHANGED)
+    )
     if stored is None or stored.dtype != np.uint16:
         raise ScoaError(f"Depth of format {message.format!r} is no 16-bit PNG. Use the raw topic.")
     values = np.where(stored > 0, stored, np.float32("nan"))

@@ -1,0 +1,189 @@
+"""The nodes with a virtual loudspeaker and microphone, in one room: the robot hears itself."""
+
+import json
+import shutil
+import subprocess
+import threading
+import time
+
+import numpy as np
+import pytest
+import soundfile
+from bystander import beside
+from std_msgs.msg import String
+
+from scoa_ros.dialogue.questions import Question
+from scoa_ros.nodes.waiting import poll
+from scoa_ros.sim.episode import Episode
+from scoa_ros.sim.person import truth
+from scoa_ros.speech.sound import RATE
+from scoa_ros.speech.whisper import Whisper
+
+RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1", "--latency-msec=20"]
+
+
+class Room:
+    """A PulseAudio server of our own, whose only sink is also its only source."""
+
+    def __init__(self, folder):
+        self.folder, self.last_sound = folder, 0.0
+
+    def open(self):
+        modules = [
+            "module-null-sink sink_name=room rate=48000 channels=2 norewinds=1",
+            f"module-native-protocol-unix auth-anonymous=1 socket={self.folder}/socket",
+        ]
+        command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"]
+        self.server = subprocess.Popen(
+            [*command, *(f"-L{m}" for m in modules)], stderr=subprocess.DEVNULL
+        )
+        assert poll(
+            lambda: not subprocess.run(["pactl", "info"], capture_output=True).returncode, 20
+        )
+        self.ear = subprocess.Popen(["parec", *RAW], stdout=subprocess.PIPE)
+        threading.Thread(target=self.listen, args=[self.ear.stdout], daemon=True).start()
+
+    def close(self):
+        for process in self.ear, self.server:
+            process.terminate()
+            process.wait()
+
+    def listen(self, stream):
+        while block := stream.read(4 * 160):
+            if np.abs(np.frombuffer(block, "<f4")).max() > 1e-3:
+                self.last_sound = time.monotonic()
+
+    def play(self, sound):
+        subprocess.run(["pacat", *RAW], input=sound.astype("<f4").tobytes(), check=True)
+
+    def speak(self, text):
+        command = ["espeak-ng", "-v", "en-us+f3", "-s", "140", "--stdout", text]
+        subprocess.run(["paplay"], input=subprocess.check_output(command), check=True)
+
+    def wait_for_robot(self):
+        since = time.monotonic()
+        assert poll(lambda: self.last_sound > since + 0.3, 60)
+        assert poll(lambda: time.monotonic() - self.last_sound > 0.5, 20)
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    if not shutil.which("pulseaudio"):
+        pytest.skip("Needs pulseaudio, pulseaudio-utils and libasound2-plugins.")
+    room = Room(folder := tmp_path_factory.mktemp("room"))
+    (folder / "alsa.conf").write_text("pcm.default { type pulse }\nctl.default { type pulse }\n")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in "PULSE_RUNTIME_PATH", "PULSE_STATE_PATH":
+            patch.setenv(name, str(folder))
+        patch.setenv("PULSE_SERVER", f"unix:{folder}/socket")
+        patch.setenv("ALSA_CONFIG_PATH", str(folder / "alsa.conf"))
+        room.open()
+        yield room
+        room.close()
+
+
+@pytest.fixture(scope="module")
+def robot(data, room, tmp_path_factory, detector):
+    Whisper()
+    settings = {"house": 7, "person": False, "out": str(tmp_path_factory.mktemp("runs"))}
+    settings |= {
+        "recognizer": "whisper",
+        "spoken_requests": True,
+        "reply_timeout": 4,
+        "stale_after": 10,
+    }
+    with beside(["simulator", "panorama", "policy", "speech"], settings) as bystander:
+        yield bystander
+
+
+@pytest.fixture(scope="module")
+def voices(data):
+    """Each call gives another person's word, cut where it falls 30 dB below its peak."""
+    files = {word: iter(sorted((data / "speech" / word).glob("*.wav"))) for word in ("yes", "no")}
+
+    def next_voice(word):
+        sound = soundfile.read(next(files[word]))[0]
+        level = np.convolve(sound**2, np.ones(320), "same")
+        return sound[: np.flatnonzero(level > level.max() / 1000)[-1]]
+
+    return next_voice
+
+
+def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, voices):
+    episode, delays, given = Episode.generate(7), [], []
+    room.speak("Robot, find my keys.")
+    room.wait_for_robot()
+    room.play(voices("no"))
+    time.sleep(2)
+    assert robot.status["search"] is None
+    room.speak(f"Robot, find the {episode.target}, please.")
+    room.wait_for_robot()
+    room.play(voices("yes"))
+    assert poll(lambda: robot.status["target"] == episode.target, 10), robot.team.log("speech")
+
+    while poll(lambda: robot.spoken or robot.idle(), 120) and not robot.idle():
+        asked, before = robot.spoken.pop(), len(robot.replies)
+        given.append("yes" if truth(episode, Question.from_json(asked)) else "no")
+        room.play(voices(given[-1]))
+        assert poll(lambda count=before: len(robot.replies) > count, 20)
+        delays.append(robot.replies[-1][0] - room.last_sound)
+    record = robot.ending()
+    assert [question["reply"] for question in record["questions"]] == given
+    assert record["outcome"] == "found"
+    assert episode.succeeds_at(np.array(record["pose"][:2]))[0]
+    print(f"Seconds from the end of speech to the reply: {np.round(delays, 2)}")
+    assert poll(lambda: time.monotonic() - room.last_sound > 3, 20)
+
+
+def put(robot, identity, text="Should I go towards the sofa?"):
+    """A question straight to the speech node."""
+    robot.replies.clear()
+    robot.spoken.clear()
+    robot.question.publish(String(data=json.dumps({"id": identity, "text": text})))
+
+
+def reply_to(robot, identity):
+    assert poll(lambda: robot.replies, 30)
+    content = json.loads(robot.replies[0][1])
+    assert content["id"] == identity
+    return content["reply"]
+
+
+def test_it_does_not_answer_itself_and_a_late_reply_is_lost(robot, room, voices):
+    put(robot, "first", "Yes. No.")
+    assert reply_to(robot, "first") == "none"
+    room.play(voices("yes"))
+    put(robot, "second")
+    assert reply_to(robot, "second") == "none"
+
+
+def test_unclear_speech_gets_one_more_chance_and_a_prompt_reply_is_heard(robot, room, voices):
+    put(robot, "unclear")
+    assert poll(lambda: robot.spoken, 20)
+    room.speak("Somewhere in the garden.")
+    since = time.monotonic()
+    assert poll(lambda: room.last_sound > since + 0.3, 20)
+    poll(lambda: time.monotonic() - room.last_sound > 0.2, 20)
+    room.play(voices("yes"))
+    assert reply_to(robot, "unclear") == "yes"
+
+
+def test_stop_is_heard_while_the_robot_speaks(robot, room, data):
+    put(robot, "long", "Should I go back and to my left, towards the washing machine?")
+    since = time.monotonic()
+    assert poll(lambda: room.last_sound > since + 0.8, 20)
+    room.play(soundfile.read(sorted((data / "speech/other").glob("stop_*.wav"))[0])[0])
+    assert reply_to(robot, "long") == "stop"
+
+
+def test_an_unplugged_device_is_reported_and_used_again_when_it_is_back(robot, room, voices):
+    room.close()
+    put(robot, "mute")
+    assert reply_to(robot, "mute") == "none"
+    assert "Questions are not spoken" in robot.team.log("speech")
+    room.open()
+    time.sleep(4)
+    put(robot, "back")
+    assert poll(lambda: robot.spoken, 20)
+    room.play(voices("no"))
+    assert reply_to(robot, "back") == "no"
