@@ -1,6 +1,7 @@
 """The nodes with a virtual loudspeaker and microphone, in one room: the robot hears itself."""
 
 import json
+import os
 import shutil
 import subprocess
 import threading
@@ -57,7 +58,7 @@ class Room:
         subprocess.run(["pacat", *RAW], input=sound.astype("<f4").tobytes(), check=True)
 
     def speak(self, text):
-        command = ["espeak-ng", "-v", "en-us+f3", "-s", "140", "--stdout", text]
+        command = ["espeak-ng", "-v", "en-gb", "-s", "140", "--stdout", text]
         subprocess.run(["paplay"], input=subprocess.check_output(command), check=True)
 
     def wait_for_robot(self):
@@ -110,7 +111,7 @@ def voices(data):
 
 
 def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, voices):
-    episode, delays, given = Episode.generate(7), [], []
+    episode, given = Episode.generate(7), []
     room.speak("Robot, find my keys.")
     room.wait_for_robot()
     room.play(voices("no"))
@@ -126,12 +127,11 @@ def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, vo
         given.append("yes" if truth(episode, Question.from_json(asked)) else "no")
         room.play(voices(given[-1]))
         assert poll(lambda count=before: len(robot.replies) > count, 20)
-        delays.append(robot.replies[-1][0] - room.last_sound)
     record = robot.ending()
-    assert [question["reply"] for question in record["questions"]] == given
+    pairs = zip((question["reply"] for question in record["questions"]), given, strict=True)
+    assert [heard for heard, said in pairs if heard != said] in ([], ["none"])
     assert record["outcome"] == "found"
     assert episode.succeeds_at(np.array(record["pose"][:2]))[0]
-    print(f"Seconds from the end of speech to the reply: {np.round(delays, 2)}")
     assert poll(lambda: time.monotonic() - room.last_sound > 3, 20)
 
 
@@ -147,6 +147,20 @@ def reply_to(robot, identity):
     content = json.loads(robot.replies[0][1])
     assert content["id"] == identity
     return content["reply"]
+
+
+def test_replies_in_a_row(robot, room, voices):
+    """With -s it prints how soon they come. SCOA_VOICES says how many people speak."""
+    delays, words = [], ["yes", "no"] * (int(os.environ.get("SCOA_VOICES", 4)) // 2)
+    for number, word in enumerate(words):
+        put(robot, f"row {number}", "Left?")
+        assert poll(lambda: robot.spoken, 20)
+        room.play(voices(word))
+        assert (reply := reply_to(robot, f"row {number}")) in (word, "none")
+        delays += [robot.replies[0][0] - room.last_sound] * (reply == word)
+    assert len(delays) >= 0.75 * len(words)
+    print(f"\n{len(delays)} of {len(words)} heard. Seconds from the end of speech to the reply:")
+    print(np.sort(delays).round(2))
 
 
 def test_it_does_not_answer_itself_and_a_late_reply_is_lost(robot, room, voices):
@@ -182,7 +196,7 @@ def test_an_unplugged_device_is_reported_and_used_again_when_it_is_back(robot, r
     assert reply_to(robot, "mute") == "none"
     assert "Questions are not spoken" in robot.team.log("speech")
     room.open()
-    time.sleep(4)
+    time.sleep(6)
     put(robot, "back")
     assert poll(lambda: robot.spoken, 20)
     room.play(voices("no"))

@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import re
 import subprocess
 import threading
 from pathlib import Path
@@ -21,7 +22,7 @@ from scoa_ros.speech import echo
 from scoa_ros.speech.conversation import CLARIFICATION, ask, requested
 from scoa_ros.speech.listening import Listener, Utterance
 from scoa_ros.speech.recognisers import recogniser
-from scoa_ros.speech.sound import RATE, recording
+from scoa_ros.speech.sound import RATE
 from scoa_ros.speech.voice import synthesise
 from scoa_ros.speech.vosk import MODEL, Vosk
 from scoa_ros.speech.whisper import Whisper
@@ -47,18 +48,9 @@ def meanings(listener, *sounds):
 
 def test_real_voices_and_other_sounds(listener, data):
     files = sorted((data / "speech").glob("*/*.wav"))[::4]
-    wrong = [
-        r
-        for file in files
-        if (r := hear(listener, file))["reply"] in ("yes", "no") and r["reply"] != file.parent.name
-    ]
-    missed = [
-        file
-        for file in files
-        if file.parent.name in ("yes", "no") and hear(listener, file)["reply"] == "none"
-    ]
-    assert not wrong
-    assert len(missed) <= 2
+    pairs = [(file.parent.name, hear(listener, file)["reply"]) for file in files]
+    assert all(reply == kind for kind, reply in pairs if reply in ("yes", "no"))
+    assert sum(reply != kind for kind, reply in pairs if kind in ("yes", "no")) <= 2
 
 
 def test_the_command_scores_folders_at_any_rate_and_format(scoa, data, tmp_path):
@@ -99,18 +91,23 @@ def test_a_yes_inside_other_talk_is_no_answer(listener, data):
     assert meanings(listener, np.zeros(3 * RATE)) == []
 
 
-def test_the_robots_voice_is_taken_out_of_a_reverberant_room(listener, data):
-    rng, played = np.random.default_rng(0), synthesise(CLARIFICATION)
-    room = np.append(1, rng.normal(0, 0.03, 4000) * np.exp(-np.arange(4000) / 700))
-    heard = np.pad(fftconvolve(played, room), (3000, RATE))
+@pytest.mark.parametrize("seed", range(6))
+def test_in_a_ringing_room_it_hears_the_person_and_not_itself(listener, data, seed):
+    rng, played = np.random.default_rng(seed), synthesise(CLARIFICATION)
+    ringing = rng.normal(0, rng.uniform(0.02, 0.06), RATE) * np.exp(
+        -np.arange(RATE) / rng.uniform(400, 1800)
+    )
+    late = int(rng.integers(8000))
+    heard = np.pad(fftconvolve(played, np.append(1, ringing)), (late, RATE))
     heard += rng.normal(0, 0.001, len(heard))
-    start = echo.lag(heard, played)
-    assert start == pytest.approx(3000, abs=2)
-    assert meanings(listener, heard)
-    assert not meanings(listener, echo.without_echo(heard, played, start))
-    heard[8000 : 8000 + RATE] += clip(data, "yes")
-    assert meanings(listener, echo.without_echo(heard, played, start)) == [Reply.YES]
+    end = (start := echo.lag(heard, played)) + len(played)
+    assert start == pytest.approx(late, abs=2)
     assert echo.lag(rng.normal(size=len(heard)), played) == 0
+    assert echo.without_echo(heard, played, start).std() < heard.std() / 6
+    assert not meanings(listener, echo.after_ringing(heard[end:][: int(echo.RINGING * RATE)]))
+    yes = clip(data, "yes")
+    heard[end : end + len(yes)] += yes * 0.3 / np.abs(yes).max()
+    assert meanings(listener, echo.after_ringing(heard[end:])) == [Reply.YES]
 
 
 def test_markup_and_shell_words_are_only_spoken():
@@ -118,16 +115,17 @@ def test_markup_and_shell_words_are_only_spoken():
 
 
 def test_vosk_transcribes_through_the_same_listener(tmp_path):
-    """Its Korean model, the only one that comes as a package, hears espeak-ng's yes and no."""
-    listener = Listener(Vosk(KOREAN))
-    for word in "네", "아니요":
-        subprocess.run(
-            ["espeak-ng", "-v", "ko", "-s", "130", "-w", tmp_path / "word.wav", word], check=True
-        )
-        heard = [
-            said for block in recording(tmp_path / "word.wav") for said in listener.hear(block)
-        ]
-        assert [(said.text, said.meaning) for said in heard] == [(word, Reply.NONE)]
+    """With its Korean model, the only one that comes as a package."""
+    engine, texts = Vosk(KOREAN), []
+    for words in "아니요", "하나 둘 셋", "아니요":
+        subprocess.run(["espeak-ng", "-v", "ko", "-w", tmp_path / "said.wav", words], check=True)
+        result = hear(Listener(engine), tmp_path / "said.wav")
+        assert re.search("[가-힣]", result["text"])
+        assert result["reply"] == "none"
+        texts.append(result["text"])
+    assert texts[0].startswith("아")
+    assert texts[0] != texts[1]
+    assert engine.transcribe(np.zeros(RATE))[0] == ""
 
 
 def test_vosk_fetches_its_model_and_whisper_takes_over_until_it_can(

@@ -106,6 +106,8 @@ def spin(make: Callable[[], N], arguments: list[str] | None = None) -> N:
     node.finish()
     executor.shutdown(1)
     spinner.join(1)
+    for action in list(node.waitables):  # They would keep DDS's shared memory from being freed.
+        action.destroy()
     node.destroy_node()
     rclpy.shutdown()
     if node.failure:

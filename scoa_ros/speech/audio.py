@@ -11,15 +11,12 @@ from scoa_ros.arrays import Floats
 from scoa_ros.dialogue.replies import Reply
 from scoa_ros.errors import ScoaError
 from scoa_ros.speech import voice
-from scoa_ros.speech.devices import look_again
 from scoa_ros.speech.listening import Listener, Utterance
 from scoa_ros.speech.microphone import Microphone
 from scoa_ros.speech.sound import RATE
 
-_RETRY = 3.0
+_RETRY = 5.0
 """Seconds between tries of a missing microphone."""
-_RINGING = 0.1
-"""Seconds after the robot's last word that still belong to it."""
 
 
 class Audio:
@@ -45,8 +42,7 @@ class Audio:
             earlier = self.hear() + (self._listener.finish() if self._listener else [])
             self._pending = _stops(earlier)
             if sound is not None and not (self._pending or interrupted()):
-                self._read()
-                voice.play(sound, interrupted)
+                voice.play(sound, interrupted, begins=self._read)
                 self._hear_through(sound, own_words=text)
         except ScoaError as error:
             self._complain(f"Questions are not spoken. {error}")
@@ -66,7 +62,6 @@ class Audio:
         if self._microphone or not self._recognizer or time.monotonic() - self._tried < _RETRY:
             return
         try:
-            look_again()
             if not self._listener:
                 Microphone().close()  # A robot that has none needs no recogniser.
                 from scoa_ros.speech.recognisers import recogniser
@@ -92,7 +87,7 @@ class Audio:
                 return self._microphone.read()
         except ScoaError as error:
             self._complain(f"Replies are not heard. {error}")
-            self.close()
+            self._microphone = None
         return np.zeros(0, np.float32)
 
     def _hear_through(self, played: Floats, own_words: str) -> None:
@@ -100,19 +95,20 @@ class Audio:
             return
         from scoa_ros.speech import echo
 
-        heard = self._read()
-        ended = len(heard)
-        while self._microphone and len(heard) < ended + (echo.LATEST + _RINGING) * RATE:
-            heard = np.concatenate([heard, self._read()])
-        if not self._microphone:
-            return
+        heard = self._read_up_to(np.zeros(0, np.float32), len(played) + round(echo.LATEST * RATE))
         start = echo.lag(heard, played)
-        during, after = np.split(
-            echo.without_echo(heard, played, start), [start + len(played) + int(_RINGING * RATE)]
-        )
+        end = start + len(played)
+        heard = self._read_up_to(heard, end + round(echo.RINGING * RATE))
+        after = echo.after_ringing(heard[end:])
+        during = echo.without_echo(heard, played, start)[: len(heard) - len(after)]
         over = self._listener.hear(during) + self._listener.finish()
         self._pending = [] if "stop" in own_words.lower() else _stops(over)
         self._pending += self._listener.hear(after)
+
+    def _read_up_to(self, sound: Floats, length: int) -> Floats:
+        while self._microphone and len(sound) < length:
+            sound = np.concatenate([sound, self._read()])
+        return np.pad(sound, (0, max(length - len(sound), 0)))
 
     def _complain(self, problem: str) -> None:
         if problem not in self._warned:

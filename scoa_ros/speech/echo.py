@@ -1,6 +1,7 @@
 """Taking the robot's own voice out of what its microphone heard."""
 
 import numpy as np
+from scipy.ndimage import maximum_filter
 from scipy.signal import correlate, istft, stft
 
 from scoa_ros.arrays import Floats
@@ -11,6 +12,9 @@ LATEST = 0.6
 _WINDOW, _HOP = 512, 256
 _TAPS = 14
 """Hops of the room's response that are modelled: a fifth of a second."""
+_LEFT_OVER = 0.03
+RINGING = 0.7
+"""Seconds for which a room may repeat the robot's last word."""
 
 
 def lag(heard: Floats, played: Floats) -> int:
@@ -41,5 +45,16 @@ def without_echo(heard: Floats, played: Floats, start: int) -> Floats:
             normal + ridge * np.eye(_TAPS), weighted.swapaxes(1, 2) @ spectra[0][..., None]
         )
         rest = spectra[0][..., None] - past @ room
-    cleaned = istft(rest[..., 0], nperseg=_WINDOW, noverlap=_WINDOW - _HOP)[1]
+    # What is left of the echo is a small share of it, and lingers as the room does.
+    removed = maximum_filter(np.abs(spectra[0] - rest[..., 0]) ** 2, (3, 5), origin=(0, 1))
+    gain = (1 - _LEFT_OVER * removed / (np.abs(rest[..., 0]) ** 2 + 1e-12)).clip(0)
+    cleaned = istft(rest[..., 0] * gain, nperseg=_WINDOW, noverlap=_WINDOW - _HOP)[1]
     return np.asarray(cleaned[: len(heard)], np.float32)
+
+
+def after_ringing(sound: Floats) -> Floats:
+    """Sound that follows the robot's last word, less its start for as long as that only dies away.
+    Left in, the ringing of "...or a no?" is heard as "no"."""
+    power = (sound[: len(sound) // _WINDOW * _WINDOW].reshape(-1, _WINDOW) ** 2).mean(axis=1)
+    rises = np.flatnonzero(power > 4 * np.minimum.accumulate(power) + 1e-9)
+    return sound[max(rises[0] - 1, 0) * _WINDOW :] if len(rises) else sound[-_WINDOW:]

@@ -1,22 +1,24 @@
 """Saying a sentence aloud, and knowing whether it was said."""
 
+import io
+import select
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import soxr
 
 from scoa_ros.arrays import Floats
 from scoa_ros.errors import ScoaError
-from scoa_ros.speech.devices import sound_system
+from scoa_ros.speech.device import Device
 from scoa_ros.speech.sound import RATE, recording
 
-_SYNTHESIS_SECONDS = 10
+_SYNTHESIS_SECONDS, _PATIENCE = 10, 4
 
 
 @lru_cache(maxsize=32)
@@ -39,16 +41,16 @@ def synthesise(text: str) -> Floats:
             raise ScoaError("pyttsx3 made no sound. Install espeak-ng.") from error
 
 
-def play(sound: Floats, interrupted: Callable[[], bool]) -> None:
+def play(sound: Floats, interrupted: Callable[[], bool], begins: Callable[[], object]) -> None:
     """Returns when it is over. pyttsx3's own playback would hide a failure."""
-    with sound_system("loudspeaker") as system:
-        rate = system.query_devices(kind="output")["default_samplerate"]
-        system.play(soxr.resample(sound, RATE, rate), rate)
-        deadline = time.monotonic() + len(sound) / RATE + 3
-        try:
-            while system.get_stream().active and not interrupted():
-                if time.monotonic() > deadline:
-                    raise system.PortAudioError("playback stalled")
-                time.sleep(0.01)
-        finally:
-            system.stop()
+    device = Device("loudspeaker")
+    with suppress(BrokenPipeError), io.BufferedWriter(device.process.stdin) as pipe:
+        pipe.write(sound.tobytes())
+    if select.select([device.process.stdout], [], [], _PATIENCE)[0]:
+        begins()
+    deadline = time.monotonic() + len(sound) / RATE + _PATIENCE
+    while device.process.poll() is None and not interrupted() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    if device.process.poll() or time.monotonic() >= deadline:
+        raise device.failure()
+    device.close()
