@@ -23,12 +23,14 @@ def test_headings_turn_with_the_picture_and_ignore_other_labels(detector, data):
         room.image.take(range(quarter, 5 * quarter), 1, mode="wrap"), room.covered
     )
 
-    def bed(panorama, labels):
+    def screen(panorama, labels):
         found = detector.detect(panorama, labels, landmarks=False)
-        return max((seen for seen in found if seen.label == "bed"), key=lambda seen: seen.score)
+        return max(
+            (seen for seen in found if seen.label == "television"), key=lambda seen: seen.score
+        )
 
-    assert bed(room, ["bed"]) == bed(room, ["lamp", "bed"])
-    turn = bed(to_the_left, ["bed"]).heading - bed(room, ["bed"]).heading
+    assert screen(room, ["television"]) == screen(room, ["lamp", "television"])
+    turn = screen(to_the_left, ["television"]).heading - screen(room, ["television"]).heading
     assert turn % math.tau == pytest.approx(math.pi / 2, abs=0.3)
 
 

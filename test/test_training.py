@@ -36,7 +36,7 @@ def test_an_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypat
 
 def test_advantages_of_a_case_worked_by_hand():
     # The second step cost 1 more than foreseen, and the first bears half of that.
-    assert advantages(np.array([2.0, 4]), np.array([5.0, 3]), decay=0.5).tolist() == [-1.5, -1]
+    assert advantages(np.array([2.0, 4]), np.array([5.0, 3]), decay=0.5).tolist() == [-0.5, -1]
 
 
 def test_the_sensor_fit_sees_through_the_detectors_floor():

@@ -3,6 +3,7 @@
 import math
 import time
 import uuid
+from collections.abc import Callable
 
 from sensor_msgs.msg import CompressedImage
 
@@ -15,8 +16,9 @@ _ANSWER_SECONDS = 120
 
 
 class Eyes:
-    def __init__(self, node: ScoaNode, waiter: Waiter) -> None:
-        self._waiter = waiter
+    def __init__(self, node: ScoaNode, waiter: Waiter, recover: Callable[[str], None]) -> None:
+        """`recover` sits out a gap in the sensors, if there is one."""
+        self._waiter, self._recover = waiter, recover
         self._request = node.json_publisher("scoa/look")
         self._heard_at = -math.inf
         self._latest: dict[str, Json] = {"looked": {}, "views": {}, "camera": {}}
@@ -43,13 +45,18 @@ class Eyes:
         return Observation.from_json(self._latest["views"], self._jpeg)
 
     def _ask(self, request: Json) -> Json:
-        request["id"] = identity = uuid.uuid4().hex
+        request["id"] = uuid.uuid4().hex
         for _ in range(_ANSWER_SECONDS):
             self._request(request)
-            if self._waiter.until(lambda: self._has("looked", identity), 1):
-                if problem := self._latest["looked"].get("problem"):
-                    raise ScoaError(problem)
-                return self._latest["looked"]
+            if not self._waiter.until(lambda: self._has("looked", request["id"]), 1):
+                self._recover("")
+            elif not (answer := self._latest["looked"]).get("problem"):
+                return answer
+            elif answer.get("passing"):
+                self._recover(answer["problem"])
+                request["id"] = uuid.uuid4().hex
+            else:
+                raise ScoaError(answer["problem"])
         raise ScoaError(f"The panorama node gave no answer in {_ANSWER_SECONDS} s. Read its log.")
 
     def _has(self, name: str, identity: str) -> bool:

@@ -96,7 +96,7 @@ class PanoramaNode(ScoaNode):
         asked, after, senses = time.monotonic(), request.get("after", 0), self._senses
         while True:
             if problem := self._problem():
-                raise ScoaError(problem)
+                return {"problem": problem, "passing": True}
             waited, arrived = time.monotonic() - asked, self._image.arrived - asked
             turned = senses.transforms.newest(senses.odom_frame, senses.base_frame) >= after
             if arrived > 0 and (turned or waited > _SETTLE):

@@ -39,7 +39,7 @@ class Nav2Robot:
         tell: Callable[[str], None],
     ) -> None:
         self._settings, self._waiter, self._nav2, self._tell = settings, waiter, nav2, tell
-        self._senses, self._eyes = Senses(), Eyes(node, waiter)
+        self._senses, self._eyes = Senses(), Eyes(node, waiter, self._recover)
         self._odometry = feed_senses(node, self._senses, settings.odom_topic)
         self._costmap = Feed(node, "costmap_topic", settings.costmap_topic, OccupancyGrid)
         self._frame = ""

@@ -96,7 +96,7 @@ class Panorama:
         for heading, elevation in zip(VIEW_HEADINGS, VIEW_ELEVATIONS, strict=True):
             headings, elevations = _directions(coarse, elevation)
             shares.append(self.covered[self.cells(headings + heading, elevations)].mean())
-        return np.array(shares) > 0.5
+        return np.array(shares) > 0.6
 
     def jpeg(self) -> bytes:
         return cv2.imencode(".jpg", cv2.cvtColor(self.image, cv2.COLOR_RGB2BGR))[1].tobytes()
