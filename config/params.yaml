@@ -44,6 +44,10 @@
     radius: 25.0
     # Seconds that a search may take. 1 to 86400.
     time_limit: 900.0
+    # BatteryState, if the robot has it.
+    battery_topic: "battery_state"
+    # The charge below which it returns. 0 to 1.
+    low_battery: 0.15
     # In a row, that end a search. 1 to 1000000.
     max_failed_goals: 8
 

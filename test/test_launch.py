@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import shutil
 import signal
 import subprocess
@@ -25,11 +24,11 @@ def launched(out, file, *arguments):
     """The record of the search that it runs."""
     with Team():
         command = [ROS2, "launch", "scoa_ros", file, f"out:={out}", *QUIET, *arguments]
-        launch = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+        launch = subprocess.Popen(command, stdin=subprocess.DEVNULL)
         try:
             poll(lambda: (out / "report.html").exists() or launch.poll() is not None, 400)
         finally:
-            os.killpg(launch.pid, signal.SIGINT)
+            launch.send_signal(signal.SIGINT)
             launch.wait(30)
     return json.loads((out / "run.json").read_bytes())
 

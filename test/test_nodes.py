@@ -1,14 +1,18 @@
 """The running nodes as another program meets them, with the simulator at a real robot's pace."""
 
 import json
+import math
 import signal
+import time
 
 import pytest
 from action_msgs.msg import GoalStatus
 from bystander import LIVE, beside
+from sensor_msgs.msg import BatteryState
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from scoa_ros.nodes.base import LATCHED
 from scoa_ros.nodes.team import Team
 from scoa_ros.nodes.waiting import poll
 
@@ -74,9 +78,38 @@ def test_a_silent_camera_stops_the_robot_until_it_is_back(robot):
     assert robot.ending()["outcome"] == "cancelled"
 
 
+def test_it_stays_on_its_dock_and_goes_back_on_a_low_battery(robot):
+    battery = robot.node.create_publisher(BatteryState, "battery_state", LATCHED)
+
+    def report(**state):
+        battery.publish(BatteryState(**state))
+        assert poll(battery.get_subscription_count, 10)
+        time.sleep(0.5)
+
+    report(percentage=0.9, power_supply_status=BatteryState.POWER_SUPPLY_STATUS_CHARGING)
+    goals = len(robot.goals)
+    robot.search()
+    assert "Undock" in robot.ending()["reason"]
+    assert len(robot.goals) == goals
+
+    report(percentage=90.0)
+    robot.search("piano")
+    assert poll(lambda: (robot.status["goal"] or {}).get("pose"), 90), robot.status
+    report(percentage=8.0)
+    record = robot.ending()
+    report(percentage=90.0)
+    assert "battery is low" in record["reason"]
+    assert (
+        math.dist(record["pose"][:2], record["path"][0][:2])
+        < 0.5
+        < math.dist(record["goals"][0][:2], record["path"][0][:2])
+    )
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_no_goal_outlives_the_policy_node(robot, number):
     robot.start("simulator", pace=0.05)
+    time.sleep(3)  # Until the old simulator's odometry is stale.
     robot.set_moving()
     (goal,) = (goal for goal, status in robot.goals.items() if status in LIVE)
     robot.team.processes["policy"].send_signal(number)

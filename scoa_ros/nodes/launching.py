@@ -1,7 +1,7 @@
 """What the launch files share. Each parameter of a launched node is also a launch argument."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from launch_ros.substitutions import ExecutableInPackage
 
 from launch import LaunchContext, LaunchDescription
 from scoa_ros.nodes import interfaces, parameters
+from scoa_ros.perception.vocabulary import clean_name
 
 _FIRST_DOWNLOAD = 1200
 """Seconds that `target` waits for the nodes."""
@@ -36,24 +37,17 @@ def describe(nodes: Sequence[str], *, sandbox: str = "", **fixed: Any) -> Launch
 
     def start(context: LaunchContext) -> list[Any]:
         given = dict(context.launch_configurations) | ({"namespace": sandbox} if sandbox else {})
-        file = given["params_file"] and Path(given["params_file"]).expanduser()
-        typed = {
-            name: given[name] if type(field.default) is str else yaml.safe_load(given[name])
-            for name, field in known.items()
-            if given[name]
-        }
-        values = parameters.read_file(file) if file else {}
+        typed = {name: _typed(given[name], field) for name, field in known.items() if given[name]}
+        file = given["params_file"]
+        values = parameters.read_file(Path(file).expanduser()) if file else {}
         values |= parameters.of_all(typed, source="The launch command")
         if sandbox:
             values = {name: value for name, value in values.items() if name not in _ROBOTS_OWN}
-        values |= fixed
-        values["use_sim_time"] = given["use_sim_time"].lower() == "true"
-        if "simulator" in nodes and given["target"]:
-            values.setdefault("hidden", given["target"])
-        shared = {
-            "output": "screen",
-            "additional_env": interfaces.environment() | (_LOOPBACK if sandbox else {}),
-        }
+        values |= fixed | {"use_sim_time": given["use_sim_time"].lower() == "true"}
+        target = given["target"] and clean_name(given["target"])
+        if "simulator" in nodes and target:
+            values.setdefault("hidden", target)
+        variables = interfaces.environment() | (_LOOPBACK if sandbox else {})
         actions = [
             Node(
                 package="scoa_ros",
@@ -61,22 +55,18 @@ def describe(nodes: Sequence[str], *, sandbox: str = "", **fixed: Any) -> Launch
                 namespace=given["namespace"] or None,
                 parameters=[{k: ParameterValue(v, value_type=type(v)) for k, v in values.items()}],
                 ros_arguments=["--log-level", given["log_level"]],
+                output="screen",
+                additional_env=variables,
                 on_exit=Shutdown(),
-                **shared,
             )
             for name in [*nodes, "guard"]
             if name != "recorder" or values.get("record")
         ]
-        if given["target"]:
+        if target:
             # Given once by a process of its own, so that no restarted node can replay it.
-            command = [
-                ExecutableInPackage("scoa", "scoa_ros"),
-                "find",
-                "--wait",
-                str(_FIRST_DOWNLOAD),
-            ]
-            command += [f"--namespace={given['namespace']}", "--", given["target"]]
-            actions.append(ExecuteProcess(cmd=command, **shared))
+            options = [f"--wait={_FIRST_DOWNLOAD}", f"--namespace={given['namespace']}"]
+            command = [ExecutableInPackage("scoa", "scoa_ros"), "find", *options, "--", target]
+            actions.append(ExecuteProcess(cmd=command, output="own_log", additional_env=variables))
         return actions
 
     arguments = {
@@ -94,3 +84,7 @@ def describe(nodes: Sequence[str], *, sandbox: str = "", **fixed: Any) -> Launch
         for name, (default, about) in arguments.items()
     ]
     return LaunchDescription([*declared, OpaqueFunction(function=start)])
+
+
+def _typed(text: str, field: Field) -> Any:
+    return text if type(field.default) is str else yaml.safe_load(text)

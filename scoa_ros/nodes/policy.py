@@ -8,7 +8,7 @@ import torch
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from scoa_ros.errors import ScoaError
+from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.files import writable
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
@@ -22,6 +22,7 @@ from scoa_ros.policy.policies import Scoa
 from scoa_ros.report import folder
 from scoa_ros.search.agent import Agent
 from scoa_ros.search.loop import search
+from scoa_ros.search.record import Outcome
 from scoa_ros.search.story import Narrator
 
 
@@ -95,6 +96,13 @@ class PolicyNode(ScoaNode):
             watch=narrator,
         )
         self._tell(run.reason)
+        flat = run.outcome is Outcome.FAILED and self._robot.battery_is_low
+        if flat or run.outcome is Outcome.NOT_FOUND:
+            try:
+                self._robot.go_back()
+            except (CancelledError, ScoaError) as cause:
+                self._tell(str(cause))
+            run.path = self._robot.trail()
         ending = {"state": "idle", "record": run.to_json(), "report": None}
         try:
             ending["report"] = str(folder.write(run, self._out))

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from nav_msgs.msg import OccupancyGrid
+from sensor_msgs.msg import BatteryState
 
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.grid import Grid
@@ -19,6 +20,7 @@ from scoa_ros.nodes.nav2 import Nav2
 from scoa_ros.nodes.waiting import Waiter
 from scoa_ros.perception.sighting import Observation
 from scoa_ros.perception.stitching import OVERLAP, turn_steps
+from scoa_ros.search.loop import ARRIVED
 
 START_UP = 20.0
 """Seconds that the robot's topics are given to appear."""
@@ -26,7 +28,7 @@ RESUME_WITHIN, RESUME_NEARER = 10.0, 0.75
 """After a sensor has gone stale the search goes on only within these seconds and metres."""
 _NO_PROGRESS = 45.0
 """Seconds for which a goal may leave the robot in one spot."""
-_OLDEST_COSTMAP = 30.0
+_OLDEST_COSTMAP, _WAY_BACK = 30.0, 300.0
 
 
 class Nav2Robot:
@@ -42,6 +44,8 @@ class Nav2Robot:
         self._senses, self._eyes = Senses(), Eyes(node, waiter, self._recover)
         self._odometry = feed_senses(node, self._senses, settings.odom_topic)
         self._costmap = Feed(node, "costmap_topic", settings.costmap_topic, OccupancyGrid)
+        self._battery = Feed(node, "battery_topic", settings.battery_topic, BatteryState)
+        self._deadline = settings.time_limit
         self._frame = ""
         self._trail: list[Pose] = []
         self._seconds, self._clock = 0.0, math.nan
@@ -59,11 +63,17 @@ class Nav2Robot:
 
         if not self._waiter.until(lambda: not missing(), START_UP):
             raise ScoaError(missing() or "The robot's topics come and go. Check the network.")
+        battery = self._battery.message
+        if battery and battery.power_supply_status == BatteryState.POWER_SUPPLY_STATUS_CHARGING:
+            raise ScoaError("The robot is charging. Undock it first.")
+        self._check_battery()
         self._nav2.begin()
+        self._deadline = self._settings.time_limit
         self._trail = [self._senses.pose(self._frame)]
         self.seconds()
 
     def look(self, target: str) -> Observation:
+        self._check_battery()
         sweep = self._eyes.capture(0, after=self._settled())
         steps = turn_steps(sweep)
         step, turned, overshoot = math.tau / steps, 0.0, 0.0
@@ -85,6 +95,24 @@ class Nav2Robot:
         arrived = self._move(lambda give_up: self._nav2.drive(goal, self._frame, give_up))
         self._settled()
         return arrived
+
+    def go_back(self) -> None:
+        """To where the search began, if it has left there."""
+        if self._trail and self._trail[0].distance_to(self.trail()[-1].point) > ARRIVED:
+            self._tell("Going back to where I began.")
+            self._deadline = self.seconds() + max(self._settings.time_limit, _WAY_BACK)
+            if not self.go(self._trail[0]):
+                self._tell("I could not get back.")
+
+    @property
+    def battery_is_low(self) -> bool:
+        # Drivers give a fraction or a percentage, and 0 or NaN for a charge that they cannot tell.
+        charge = battery.percentage if (battery := self._battery.message) else 0
+        return bool(0 < (charge / 100 if charge > 1.01 else charge) < self._settings.low_battery)
+
+    def _check_battery(self) -> None:
+        if self.battery_is_low:
+            raise ScoaError("My battery is low. Charge it.")
 
     def costmap(self) -> Grid:
         if problem := self._costmap.problem(_OLDEST_COSTMAP):
@@ -140,7 +168,7 @@ class Nav2Robot:
                 self._trail.append(here)
                 moved_at = self.seconds()
             now = self.seconds()
-            return now - moved_at > _NO_PROGRESS or now > self._settings.time_limit
+            return now - moved_at > _NO_PROGRESS or now > self._deadline
 
         while not send(give_up):
             if not problem:
