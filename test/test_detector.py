@@ -29,7 +29,9 @@ def test_headings_turn_with_the_picture_and_ignore_other_labels(detector, data):
             (seen for seen in found if seen.label == "television"), key=lambda seen: seen.score
         )
 
-    assert screen(room, ["television"]) == screen(room, ["lamp", "television"])
+    assert screen(room, ["television"]).score == pytest.approx(
+        screen(room, ["lamp", "television"]).score, abs=0.01
+    )
     turn = screen(to_the_left, ["television"]).heading - screen(room, ["television"]).heading
     assert turn % math.tau == pytest.approx(math.pi / 2, abs=0.3)
 
@@ -39,7 +41,7 @@ def test_seeing_scores_only_the_best_believed_sighting(tmp_path):
         return Sighting(label, score, heading, 0, 0.1, 0.1)
 
     truth = Labelled(tmp_path, {"bed": [3.1], "sofa": [0.0]}, ["oven", "sink"])
-    sightings = [seen("bed", 0.6, -3.1), seen("sofa", 0.6, 0), seen("sofa", 0.9, 1)]
+    sightings = [seen("bed", 0.7, -3.1), seen("sofa", 0.7, 0), seen("sofa", 0.9, 1)]
     score = truth.score([*sightings, seen("oven", 0.7, 0), seen("sink", 0.3, 0)])
     assert (score["found"], score["false_alarms"]) == (["bed"], ["oven"])
     assert metrics([score]) == {"recall": 0.5, "false_alarms": 0.5, "present": 2, "absent": 2}

@@ -70,6 +70,7 @@ def _time_ours(scenes: list[_Scene], weights: Path | None, models: Path | None) 
     detector, policy = Detector(models), Scoa(checkpoint.load(weights))
     loading, seconds = time.perf_counter() - began, []
     for target, frames, base, scan, map_from_odom, costmap in [scenes[0], *scenes]:
+        detector.learn(target)  # Once a search, during the first turn.
         began, agent = time.perf_counter(), Agent(target, policy)
         seen = observe(detector, frames, [target], base=base, scan=scan)
         agent.observe(seen.placed(map_from_odom), costmap)

@@ -32,14 +32,14 @@ class Eyes:
             return "The panorama node is not answering. Check that it runs, and read its log."
         return str(self._latest["camera"].get("problem", ""))
 
-    def capture(self, step: int, *, after: float) -> float:
+    def capture(self, target: str, step: int, *, after: float) -> float:
         """Keeps a frame exposed after a stamp, and gives the radians of horizon in it."""
-        return float(self._ask({"step": step, "after": after})["sweep"])
+        return float(self._ask({"target": target, "step": step, "after": after})["sweep"])
 
     def finish(self, target: str) -> Observation:
         """In the odometry frame."""
         self._jpeg = b""
-        identity = self._ask({"target": target})["id"]
+        identity = self._ask({"target": target, "finish": True})["id"]
         if not self._waiter.until(lambda: self._jpeg and self._has("views", identity), 10):
             raise ScoaError("A panorama was lost on its way to the policy. Check the network.")
         return Observation.from_json(self._latest["views"], self._jpeg)

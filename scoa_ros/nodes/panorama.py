@@ -66,7 +66,10 @@ class PanoramaNode(ScoaNode):
         self._answer = self.json_publisher("scoa/looked")
         camera = self.json_publisher("scoa/camera")
         self.on_json(
-            "scoa/look", lambda request: self._requests.put({"id": request["id"]} | request)
+            "scoa/look",
+            lambda request: self._requests.put(
+                request | {"id": request["id"], "target": str(request["target"])}
+            ),
         )
         self.every(0.25, lambda: camera({"problem": self._problem()}))
         self.in_background(self._serve)
@@ -85,11 +88,14 @@ class PanoramaNode(ScoaNode):
             request = self._requests.get()
             if request["id"] != answer["id"]:
                 try:
-                    done = self._finish(request) if "target" in request else self._capture(request)
+                    done = (
+                        self._finish(request) if request.get("finish") else self._capture(request)
+                    )
                 except ScoaError as error:
                     done = {"problem": str(error)}
                 answer = {"id": request["id"], **done}
             self._answer(answer)
+            self._detector.learn(request["target"])  # While the robot turns.
 
     def _capture(self, request: Json) -> Json:
         """Keeps the first frame exposed after the robot stood still, at the stamp `after`."""

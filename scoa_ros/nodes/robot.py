@@ -74,7 +74,7 @@ class Nav2Robot:
 
     def look(self, target: str) -> Observation:
         self._check_battery()
-        sweep = self._eyes.capture(0, after=self._settled())
+        sweep = self._eyes.capture(target, 0, after=self._settled())
         steps = turn_steps(sweep)
         step, turned, overshoot = math.tau / steps, 0.0, 0.0
         for number in range(1, 2 * steps):
@@ -82,7 +82,7 @@ class Nav2Robot:
                 break
             yaw, asked = self._senses.pose().yaw, step - overshoot
             finished = self._move(lambda give_up, angle=asked: self._nav2.spin(angle, give_up))  # type: ignore[misc]
-            self._eyes.capture(number, after=self._settled())
+            self._eyes.capture(target, number, after=self._settled())
             actual = asked + wrap(self._senses.pose().yaw - yaw - asked)
             turned += actual
             overshoot = min(max(actual - asked, -step / 4), step / 2)

@@ -1,5 +1,6 @@
 """Open-vocabulary sightings: survey the whole panorama, then look closely at the best boxes."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from scoa_ros.perception.survey import Surveyor
 from scoa_ros.perception.vocabulary import EVERYDAY, LANDMARKS
 
 CLOSE_LOOKS_PER_LABEL = 4
-CLOSE_LOOKS_AT_LANDMARKS = 4
+CLOSE_LOOKS_AT_LANDMARKS = 3
 _FAINTEST_TARGET, _FAINTEST_LANDMARK = -5.0, -3.5
 """Survey logits below which a box gets no close look."""
 _SAME_THING = 0.82
@@ -35,6 +36,11 @@ class Detector:
     def embedding(self, name: str) -> Floats:
         return self._surveyor.words[name]
 
+    def learn(self, name: str) -> None:
+        """Works out a name's embeddings ahead of its first panorama."""
+        self.embedding(name)
+        _ = self._examiner.words[name]
+
     def detect(
         self, panorama: Panorama, labels: Sequence[str], *, landmarks: bool = True
     ) -> list[Sighting]:
@@ -45,25 +51,37 @@ class Detector:
         if not panorama.covered.any():
             return []
         proposals = self._surveyor.propose(panorama)
-        boxes = proposals.boxes
-        everyday = proposals.logits(self._surveyor.words.everyday)
-        look = self._examiner.looks_at(panorama, boxes)
-        found = []
+        boxes, everyday = proposals.boxes, proposals.logits(self._surveyor.words.everyday)
+        candidates = []
         for label in dict.fromkeys(labels):
             survey = proposals.logits(self.embedding(label)[None])[:, 0]
             # A box that is far more like something else is less worth the time.
             promise = survey - 0.5 * np.maximum(everyday.max(axis=1) - survey, 0)
-            picks = _best_apart(boxes, promise, CLOSE_LOOKS_PER_LABEL, _FAINTEST_TARGET)
-            close = [self._odds(look(box, SHARP), label) for box in picks]
-            scores = expit(survey[picks] + close + _BIAS)
-            found += [(label, *pair) for pair in zip(scores, picks, strict=True)]
-        found = [sighting for sighting in found if sighting[1] >= GLIMPSED]
-
+            for box in _best_apart(boxes, promise, CLOSE_LOOKS_PER_LABEL, _FAINTEST_TARGET):
+                # A look only lowers a score, so a quick one does where belief is out of reach.
+                patches = SHARP if expit(survey[box] + _BIAS) >= BELIEVED else QUICK
+                candidates.append((label, survey[box], box, patches))
         promise = (everyday + log_softmax(everyday, axis=1) / 2)[:, : len(LANDMARKS)].max(axis=1)
-        for box in _best_apart(
-            boxes, promise, CLOSE_LOOKS_AT_LANDMARKS * landmarks, _FAINTEST_LANDMARK
-        ):
-            close = [self._odds(look(box, QUICK), name) for name in LANDMARKS]
+        most = math.ceil(CLOSE_LOOKS_AT_LANDMARKS * panorama.covered.any(axis=0).mean())
+        marks = _best_apart(boxes, promise, most * landmarks, _FAINTEST_LANDMARK)
+
+        crops = {}
+        for patches in SHARP, QUICK:
+            wanted = {box for *_, box, size in candidates if size == patches}
+            picks = sorted(
+                wanted | ({*marks} - {box for box, _ in crops} if patches == QUICK else wanted)
+            )
+            looks = self._examiner.look(panorama, boxes[picks], patches)
+            crops |= {(box, patches): look for box, look in zip(picks, looks, strict=True)}
+
+        found = [
+            (label, score, box)
+            for label, survey, box, patches in candidates
+            if (score := expit(survey + self._odds(crops[box, patches], label) + _BIAS)) >= GLIMPSED
+        ]
+        for box in marks:
+            crop = crops[box, SHARP if (box, SHARP) in crops else QUICK]
+            close = [self._odds(crop, name) for name in LANDMARKS]
             scores = expit(everyday[box, : len(LANDMARKS)] + close + _BIAS)
             if scores.max() >= BELIEVED and (label := LANDMARKS[scores.argmax()]) not in labels:
                 found.append((label, scores.max(), box))
