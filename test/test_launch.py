@@ -35,9 +35,14 @@ def launched(out, file, *arguments):
 
 def test_a_search_in_the_simulator(tmp_path):
     run = launched(
-        tmp_path, "sim.launch.py", "house:=7", "target:=the mug", "record:=true", "stale_after:=10"
+        tmp_path,
+        "sim.launch.py",
+        "house:=5",
+        "target:=the refrigerator",
+        "record:=true",
+        "stale_after:=10",
     )
-    assert (run["target"], run["outcome"]) == ("mug", "found")
+    assert (run["target"], run["outcome"]) == ("refrigerator", "found")
     assert list(tmp_path.glob("bag-*/metadata.yaml"))
 
 

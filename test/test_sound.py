@@ -86,7 +86,7 @@ def room(tmp_path_factory):
 @pytest.fixture(scope="module")
 def robot(data, room, tmp_path_factory, detector):
     Whisper()
-    settings = {"house": 7, "person": False, "out": str(tmp_path_factory.mktemp("runs"))}
+    settings = {"house": 5, "person": False, "out": str(tmp_path_factory.mktemp("runs"))}
     settings |= {
         "recognizer": "whisper",
         "spoken_requests": True,
@@ -111,7 +111,7 @@ def voices(data):
 
 
 def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, voices):
-    episode, given = Episode.generate(7), []
+    episode, given = Episode.generate(5), []
     room.speak("Robot, find my keys.")
     room.wait_for_robot()
     room.play(voices("no"))
