@@ -42,3 +42,11 @@ def test_the_body_maps_what_it_passes_and_its_odometry_drifts():
     assert body.seconds > body.metres / SPEED
     assert episode.start.then(body.odometry).distance_to(body.pose.point) > 0.01
     assert body.estimate.distance_to(body.pose.point) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("target", "kinds_meant"),
+    [("office chair", {"office chair"}), ("red chair", {"chair"}), ("highchair", set())],
+)
+def test_a_name_means_one_kind_of_thing(target, kinds_meant):
+    assert {thing.label for thing in Episode.generate(1, target).instances} == kinds_meant

@@ -87,7 +87,7 @@ def parser() -> argparse.ArgumentParser:
         "--checkpoint",
         "--models",
     )
-    add("--house", type=seed, default=1, metavar="SEED", help="default: %(default)s")
+    add("--house", type=seed, default=5, metavar="SEED", help="default: %(default)s")
     add("--target", metavar="WORDS", help="default: something that the house holds")
     add(
         "--person",

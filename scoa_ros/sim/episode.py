@@ -9,7 +9,7 @@ from scoa_ros.arrays import Floats, Mask
 from scoa_ros.geometry.pose import Pose, length_of
 from scoa_ros.mapping.routes import Routes, clearance
 from scoa_ros.sim.body import Body
-from scoa_ros.sim.catalogue import targets
+from scoa_ros.sim.catalogue import kinds, targets
 from scoa_ros.sim.furnishing import Thing
 from scoa_ros.sim.house import RESOLUTION, House
 
@@ -53,8 +53,11 @@ class Episode:
 
     @cached_property
     def instances(self) -> list[Thing]:
-        """Those whose kind ends the target's name: "red mug" means any mug."""
-        return [t for t in self.house.things if f" {self.target}".endswith(f" {t.label}")]
+        """Of the longest kind that ends the target's name: "red mug" means any mug, but "office
+        chair" not any chair."""
+        fitting = [kind for kind in kinds() if f" {self.target}".endswith(f" {kind}")]
+        meant = max(fitting, key=len, default=None)
+        return [thing for thing in self.house.things if thing.label == meant]
 
     def succeeds_at(self, points: Floats) -> Mask:
         """Within 1.5 m of an instance's footprint, and in sight of it."""
