@@ -17,7 +17,7 @@ from std_msgs.msg import Header
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.messages.senses import Senses, frame
-from scoa_ros.messages.spatial import stamp_of
+from scoa_ros.messages.spatial import frame_of, stamp_of
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import Json, ScoaNode, main
 from scoa_ros.nodes.feeds import Feed, feed_senses
@@ -45,6 +45,7 @@ class PanoramaNode(ScoaNode):
 
         threads = settings.threads or math.ceil(len(os.sched_getaffinity(0)) * 3 / 4)
         self._detector = Detector(Path(settings.models) if settings.models else None, threads)
+        self._camera_frame = ""
         self._frames: list[Frame] = []
         self._stamps: list[tuple[float, float]] = []
         """Each frame's own, and when it was taken by the odometry's clock."""
@@ -80,7 +81,19 @@ class PanoramaNode(ScoaNode):
         problems = [feed.problem(patience) for feed in feeds]
         if not self._settings.fov_deg and (problem := self._info.problem(math.inf)):
             problems.append(f"{problem} For a camera with no calibration, give fov_deg.")
-        return next(filter(None, problems), "")
+        return next(filter(None, problems), "") or self._unplaced()
+
+    def _unplaced(self) -> str:
+        """Which sensor's transform has not come. Once the camera's has, no picture is decoded."""
+        senses, scan = self._senses, self._scan.message
+        camera = self._camera_frame or senses.camera_frame(self._image.message, self._info.message)
+        try:
+            for name in [camera, *([frame_of(scan)] if scan else [])]:
+                senses.transforms.newest(senses.base_frame, name)
+        except ScoaError as error:
+            return str(error)
+        self._camera_frame = camera
+        return ""
 
     def _serve(self) -> None:
         answer: Json = {"id": None}

@@ -80,9 +80,8 @@ def _plot(stops: list[dict[str, Any]]) -> dict[str, Any]:
 def _bounds(record: dict[str, Any]) -> list[float]:
     """The map's SVG view box, in metres with y down."""
     points = [pose[:2] for pose in record["path"]] + [p["pose"][:2] for p in record["panoramas"]]
-    points += [goal[:2] for goal in record["goals"]] + [
-        box[:2] for box in record.get("targets", [])
-    ]
+    points += [goal[:2] for goal in record["goals"]]
+    points += np.reshape(record.get("targets", []), (-1, 2)).tolist()
     if floor := record.get("map"):
         corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * floor["size"]
         points += Pose(*floor["origin"]).place(corners).tolist()
