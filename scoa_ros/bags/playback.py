@@ -10,6 +10,7 @@ from typing import Any
 from scoa_ros.bags.reading import Bag
 from scoa_ros.bags.rig import Rig
 from scoa_ros.bags.stops import Gatherer, Shot, Stop
+from scoa_ros.bags.topics import LONGEST_TURN
 from scoa_ros.dialogue.replies import Reply, addressed, interpret
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.grid import Grid, Scan
@@ -24,8 +25,6 @@ _PATIENCE = 3.0
 _SHOT_GAP, _TRAIL_GAP = 0.06, 0.25
 _ASSUMED_OPEN = 4.0
 """Metres of floor round a robot that has neither a map nor a lidar."""
-_LONGEST_TURN = 64
-"""Frames."""
 
 
 class Playback:
@@ -38,13 +37,22 @@ class Playback:
         """Where the robot has been so far, in the map."""
         self._scans: deque[tuple[float, Scan]] = deque(maxlen=400)
         self._grids: deque[Any] = deque(maxlen=8)
-        self._depths: deque[Any] = deque(maxlen=_LONGEST_TURN)
+        self._depths: deque[Any] = deque(maxlen=LONGEST_TURN)
         self._occupancy: Occupancy | None = None
         self._followed = self._mapped = -math.inf
 
     def stops(self, progress: Callable[[float], None] = lambda seconds: None) -> Iterator[Stop]:
         """A search that our nodes recorded stops where they did."""
-        return self._as_recorded(progress) if self._rig.topics.marked else self._by_motion(progress)
+        if not self._rig.topics.marked:
+            yield from self._by_motion(progress)
+            return
+        try:
+            yield from self._as_recorded(progress)
+        except (ValueError, KeyError, TypeError) as error:
+            raise ScoaError(
+                f"The bag's scoa/ topics are not as our nodes write them ({error!r}). "
+                "Leave them out."
+            ) from error
 
     def _by_motion(self, progress: Callable[[float], None]) -> Iterator[Stop]:
         waiting: deque[tuple[float, float, Any]] = deque()
@@ -70,7 +78,7 @@ class Playback:
     def _as_recorded(self, progress: Callable[[float], None]) -> Iterator[Stop]:
         """A stop is given once the next begins, when its replies and its goal are known."""
         ours, stop, asked = self._rig.topics.ours, None, None
-        pictures: deque[Any] = deque(maxlen=_LONGEST_TURN)
+        pictures: deque[Any] = deque(maxlen=LONGEST_TURN)
         for topic, _, message in self._messages(progress):
             if topic == self._rig.topics.image:
                 pictures.append(message)

@@ -9,6 +9,9 @@ from scoa_ros.errors import ScoaError
 from scoa_ros.messages import images
 
 _IMAGES = "sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"
+_OUR_DEPTH = "/camera/depth", "scoa/used/depth"
+LONGEST_TURN = 48
+"""Frames."""
 
 
 @dataclass
@@ -26,11 +29,8 @@ class Topics:
     ours: dict[str, str] = field(default_factory=dict)
     """The topics of a search that our nodes recorded, by their last word."""
     problems: list[str] = field(default_factory=list)
-
-    @property
-    def marked(self) -> bool:
-        """Whether the bag says which pictures made each panorama."""
-        return "views" in self.ours
+    marked: bool = False
+    """Whether the bag says which pictures made each panorama."""
 
 
 def choose(bag: Bag, named: Mapping[str, str | None], *, has_fov: bool) -> Topics:
@@ -65,7 +65,8 @@ def choose(bag: Bag, named: Mapping[str, str | None], *, has_fov: bool) -> Topic
     # One camera's raw and compressed topics are no choice: the fuller one serves.
     by_count = sorted(pictures, key=lambda name: (bag.topics[name].count, -len(name)))
     cameras = {name.removesuffix("/compressed"): name for name in by_count}
-    topics.image = pick("image", sorted(cameras.values()), allowed=pictures)
+    used = "scoa/used/frame", "scoa/used/frame/compressed"
+    topics.image = pick("image", sorted(cameras.values()), *used, allowed=pictures)
 
     infos = of_kind("sensor_msgs/msg/CameraInfo")
     folders = set(PurePosixPath(topics.image).parents)
@@ -80,8 +81,13 @@ def choose(bag: Bag, named: Mapping[str, str | None], *, has_fov: bool) -> Topic
     for name in of_kind("tf2_msgs/msg/TFMessage"):
         (topics.tf_static if name.endswith("static") else topics.tf).append(name)
     topics.ours = {n.rpartition("/")[2]: n for n in of_kind("std_msgs/msg/String") if "scoa/" in n}
+    if topics.image and (views := topics.ours.get("views")):
+        # A camera's whole stream, recorded beside a search, is replayed as any other drive is.
+        topics.marked = bag.topics[topics.image].count <= LONGEST_TURN * (
+            bag.topics[views].count + 1
+        )
     # Depth that is not registered to the picture would give wrong ranges, so it must be named.
-    recorded = [name for name in depths if topics.marked and name.startswith("/camera/depth")]
+    recorded = [name for name in depths if topics.marked and name.endswith(_OUR_DEPTH)]
     topics.depth = pick("depth", recorded, allowed=depths)
 
     if not topics.image:

@@ -35,7 +35,7 @@ class SpeechNode(ScoaNode):
         self._worker = self.in_background(self._talk)
 
     def finish(self) -> None:
-        self._worker.join(2)
+        self._worker.join(4)
 
     def _take_question(self, question: Json) -> None:
         self._lines.put(question | {"id": question["id"], "text": str(question["text"])})
@@ -52,7 +52,8 @@ class SpeechNode(ScoaNode):
         return self.stopping.is_set() or not self._lines.empty()
 
     def _talk(self) -> None:
-        while not self.stopping.is_set():
+        # A search's result is still said if the node is stopped just as it comes.
+        while not (self.stopping.is_set() and self._lines.empty()):
             if not self._lines.empty():
                 self._put(self._lines.get())
             elif self._searching or self._settings.spoken_requests:
@@ -64,7 +65,7 @@ class SpeechNode(ScoaNode):
 
     def _put(self, line: Json) -> None:
         if not line["id"]:
-            self._audio.say(line["text"], self._superseded)
+            self._audio.say(line["text"], lambda: not self._lines.empty())
             return
 
         def closed() -> bool:

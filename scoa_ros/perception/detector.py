@@ -65,7 +65,7 @@ class Detector:
         most = math.ceil(CLOSE_LOOKS_AT_LANDMARKS * panorama.covered.any(axis=0).mean())
         marks = _best_apart(boxes, promise, most * landmarks, _FAINTEST_LANDMARK)
 
-        crops = {}
+        crops: dict[tuple[int, int], Floats] = {}
         for patches in SHARP, QUICK:
             wanted = {box for *_, box, size in candidates if size == patches}
             picks = sorted(

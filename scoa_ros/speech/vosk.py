@@ -42,7 +42,7 @@ class Vosk:
 def english_model(models: Path | None) -> Path:
     if not models:
         return cached(MODEL, _download) / MODEL
-    if not (found := sorted(models.expanduser().glob("vosk-model*/"))):
+    if not (found := sorted(filter(Path.is_dir, models.expanduser().glob("vosk-model*")))):
         raise ScoaError(f"{models} holds no unpacked Vosk model, such as {MODEL}.")
     return found[-1]
 
