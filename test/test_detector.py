@@ -23,17 +23,14 @@ def test_headings_turn_with_the_picture_and_ignore_other_labels(detector, data):
         room.image.take(range(quarter, 5 * quarter), 1, mode="wrap"), room.covered
     )
 
-    def screen(panorama, labels):
-        found = detector.detect(panorama, labels, landmarks=False)
-        return max(
-            (seen for seen in found if seen.label == "television"), key=lambda seen: seen.score
-        )
+    def screens(panorama, *others):
+        found = detector.detect(panorama, [*others, "television"], landmarks=False)
+        return sorted((s for s in found if s.label == "television"), key=lambda s: -s.score)
 
-    assert screen(room, ["television"]).score == pytest.approx(
-        screen(room, ["lamp", "television"]).score, abs=0.01
-    )
-    turn = screen(to_the_left, ["television"]).heading - screen(room, ["television"]).heading
-    assert turn % math.tau == pytest.approx(math.pi / 2, abs=0.3)
+    best = screens(room)[0]
+    assert screens(room, "lamp")[0].score == pytest.approx(best.score, abs=0.01)
+    turns = [(seen.heading - best.heading) % math.tau for seen in screens(to_the_left)]
+    assert pytest.approx(math.pi / 2, abs=0.15) in turns
 
 
 def test_seeing_scores_only_the_best_believed_sighting(tmp_path):

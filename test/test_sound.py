@@ -99,13 +99,16 @@ def robot(data, room, tmp_path_factory, detector):
 
 @pytest.fixture(scope="module")
 def voices(data):
-    """Each call gives another person's word, cut where it falls 30 dB below its peak."""
+    """Each call gives another person's word, cut where it falls 30 dB below its peak. Clips in
+    which it never does are passed over, since they have no clear end."""
     files = {word: iter(sorted((data / "speech" / word).glob("*.wav"))) for word in ("yes", "no")}
 
     def next_voice(word):
-        sound = soundfile.read(next(files[word]))[0]
-        level = np.convolve(sound**2, np.ones(320), "same")
-        return sound[: np.flatnonzero(level > level.max() / 1000)[-1]]
+        for sound, _ in map(soundfile.read, files[word]):
+            level = np.convolve(sound**2, np.ones(320), "same")
+            if (end := np.flatnonzero(level > level.max() / 1000)[-1]) < len(sound) - 800:
+                return sound[:end]
+        raise LookupError(f"No more people say {word}.")
 
     return next_voice
 

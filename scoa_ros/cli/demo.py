@@ -20,6 +20,9 @@ def run(arguments: Namespace) -> dict[str, Any]:
     target = "" if arguments.target is None else clean_name(arguments.target)
     given = parameters.read_file(arguments.params) if arguments.params else {}
     if arguments.checkpoint:
+        from scoa_ros.policy import checkpoint  # Here, since torch takes seconds to import.
+
+        checkpoint.load(arguments.checkpoint)
         given["checkpoint"] = str(arguments.checkpoint)
     if arguments.models:
         given["models"] = str(arguments.models)
