@@ -63,7 +63,7 @@ setup(
         "torch==2.14.1",
         "torchvision==0.29.1",
         "tqdm",
-        "transformers>=5.27,<6",
+        "transformers>=5,<6",
         "trimesh>=4.6",
         "vosk",
     ],
