@@ -36,7 +36,8 @@ class ConsoleNode(ScoaNode):
 
     @property
     def ended(self) -> bool:
-        return bool(self._search) and self.status["state"] == "idle"
+        status = self.status
+        return bool(self._search) and (status["search"], status["state"]) == (self._search, "idle")
 
     def finish(self) -> None:
         if self._started and not (self.ended or self._displaced):
