@@ -42,6 +42,6 @@ def measure(world, folder, laps):
 
 
 if __name__ == "__main__":
-    for laps in 2, 20:
+    for laps in 4, 40:
         with tempfile.TemporaryDirectory(dir=sys.argv[2]) as scratch:
             print(measure(Panorama.read(Path(sys.argv[1])), Path(scratch), laps), flush=True)

@@ -71,6 +71,7 @@ def test_real_turns_stitch_back_to_real_photographs(data, tmp_path, number, came
     track = real_track(data / "bags/robot" / robot)
     stops, _ = stops_of(record(tmp_path / "bag", world, track, **CAMERAS[camera]))
     correlation, covered = max((likeness(stop, world) for stop in stops), key=lambda pair: pair[1])
+    print(f"{robot}, {camera}: {correlation:.3f} over {covered:.0%} of the horizon")
     assert correlation >= 0.97
     assert covered > 0.25
 
