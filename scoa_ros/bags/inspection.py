@@ -40,7 +40,7 @@ def inspect(bag: Bag, topics: Topics, fov: float) -> Rig:
     candidates = [frame_of(grid) if grid else "map", "map", odom]
     rig.map_frame = next(name for name in candidates if rig.senses.transforms.joins(name, odom))
     if grid and rig.map_frame != candidates[0]:
-        rig.notes.append(f"No transform joins {topics.map} to the robot, so it is not used.")
+        rig.note(f"No transform joins {topics.map} to the robot, so it is not used.")
         topics.map = ""
     if clocks.stamps and not topics.marked:
         clocks.correct(rig)

@@ -69,7 +69,8 @@ class Bag(ExitStack):
 
     def messages(self, *topics: str) -> Iterator[tuple[str, float, Any]]:
         """Topic, seconds of receipt and message. Only standard types can be decoded."""
-        wanted = {topic for topic in topics if topic}
+        if not (wanted := {topic for topic in topics if topic}):
+            return
         for file, reader in self._parts:
             store = _types(ros1=file.suffix == ".bag")
             decode = store.deserialize_ros1 if file.suffix == ".bag" else store.deserialize_cdr

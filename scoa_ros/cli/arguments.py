@@ -60,6 +60,7 @@ def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="scoa", description="Find a named object in an unknown house, by asking.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     seed = _number(int, 0, _LAST_SEED)
+    runs = {"type": Path, "default": Path("runs"), "metavar": "DIR", "help": "default: %(default)s"}
     shared: dict[str, dict[str, Any]] = {
         "--json": {"action": "store_true", "help": "print one JSON document"},
         "--checkpoint": {"type": Path, "metavar": "FILE", "help": "instead of the shipped weights"},
@@ -95,7 +96,7 @@ def parser() -> argparse.ArgumentParser:
         default="simulated",
         help="who answers",
     )
-    add("--out", type=Path, default=Path("runs"), metavar="DIR", help="default: %(default)s")
+    add("--out", **runs)
     add("--params", type=Path, metavar="FILE", help="a ROS parameter file for the nodes")
 
     add = command(commands, "find", "start a search on a running robot, and follow it")
@@ -126,7 +127,7 @@ def parser() -> argparse.ArgumentParser:
         metavar="METRES",
         help="between partial panoramas",
     )
-    add("--out", type=Path, default=Path("runs"), metavar="DIR", help="default: %(default)s")
+    add("--out", **runs)
     _bag_options(add)
 
     add = command(commands, "check", "say whether a bag can be replayed, and if not, why")

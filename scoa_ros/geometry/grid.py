@@ -38,6 +38,16 @@ class Grid:
             slice(max(int(middle) - margin, 0), max(int(middle) + margin + 1, 0))
             for middle in self.index(point)
         )
+        return self._part(rows, columns)
+
+    def trimmed(self, wanted: Mask) -> "Grid":
+        """The least part that holds the `wanted` cells, and two more on each side."""
+        left, top, width, height = cv2.boundingRect(wanted.view(np.uint8))
+        return self._part(
+            slice(max(top - 2, 0), top + height + 2), slice(max(left - 2, 0), left + width + 2)
+        )
+
+    def _part(self, rows: slice, columns: slice) -> "Grid":
         corner = Pose(columns.start * self.resolution, rows.start * self.resolution, 0)
         return Grid(self.cells[rows, columns], self.resolution, self.origin.then(corner))
 

@@ -75,11 +75,8 @@ class Transforms:
             # A paused clock repeats its stamp for ever.
             first = place - (place > 0 and link.stamps[place - 1] == stamp)
             link.stamps[first:place], link.placements[first:place] = [stamp], [placement]
-            old = (
-                min(bisect.bisect(link.stamps, link.stamps[-1] - self._history), len(link.stamps))
-                - 1
-            )
-            del link.stamps[: max(old, 0)], link.placements[: max(old, 0)]
+            old = max(bisect.bisect(link.stamps, link.stamps[-1] - self._history) - 1, 0)
+            del link.stamps[:old], link.placements[:old]
 
     def joins(self, first: str, second: str) -> bool:
         with self._lock:

@@ -50,13 +50,9 @@ class Occupancy:
         near.cells[cv2.circle(disc, (column, row), round(reach / _RESOLUTION), 1, -1) > 0] = -1
 
     def costmap(self) -> Grid:
-        odds = self._odds
-        left, top, width, height = cv2.boundingRect(odds.cells.view(np.uint8))
-        left, top = max(left - 2, 0), max(top - 2, 0)
-        seen = odds.cells[top : top + height + 4, left : left + width + 4]
-        cells = np.select([seen > 0, seen < 0], [LETHAL, FREE], UNKNOWN)
-        corner = odds.origin.then(Pose(left * _RESOLUTION, top * _RESOLUTION, 0))
-        return inflated(Grid(cells, _RESOLUTION, corner))
+        seen = self._odds.trimmed(self._odds.cells != 0)
+        cells = np.select([seen.cells > 0, seen.cells < 0], [LETHAL, FREE], UNKNOWN)
+        return inflated(seen.with_cells(cells))
 
     def _around(self, point: Floats) -> Grid:
         old = self._odds

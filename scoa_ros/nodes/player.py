@@ -50,7 +50,7 @@ class PlayerNode(ScoaNode):
             zip(yaws, [yaws[-1] - math.tau, *yaws], strict=False), key=lambda y: y[0] - y[1]
         )[0]
         self._ahead = sorted(stop.frames, key=lambda frame: (frame.facing - start) % math.tau)
-        self._stop, self._base = stop, stop.base
+        self._stop = stop
         self._show(self._ahead.pop(0))
 
     def _show(self, frame: Frame) -> None:

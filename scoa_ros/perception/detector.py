@@ -65,12 +65,10 @@ class Detector:
         most = math.ceil(CLOSE_LOOKS_AT_LANDMARKS * panorama.covered.any(axis=0).mean())
         marks = _best_apart(boxes, promise, most * landmarks, _FAINTEST_LANDMARK)
 
+        sharp = {box for *_, box, patches in candidates if patches == SHARP}
+        quick = {box for *_, box, patches in candidates if patches == QUICK} | (set(marks) - sharp)
         crops: dict[tuple[int, int], Floats] = {}
-        for patches in SHARP, QUICK:
-            wanted = {box for *_, box, size in candidates if size == patches}
-            picks = sorted(
-                wanted | ({*marks} - {box for box, _ in crops} if patches == QUICK else wanted)
-            )
+        for patches, picks in (SHARP, sorted(sharp)), (QUICK, sorted(quick)):
             looks = self._examiner.look(panorama, boxes[picks], patches)
             crops |= {(box, patches): look for box, look in zip(picks, looks, strict=True)}
 
@@ -80,7 +78,7 @@ class Detector:
             if (score := expit(survey + self._odds(crops[box, patches], label) + _BIAS)) >= GLIMPSED
         ]
         for box in marks:
-            crop = crops[box, SHARP if (box, SHARP) in crops else QUICK]
+            crop = crops[box, SHARP if box in sharp else QUICK]
             close = [self._odds(crop, name) for name in LANDMARKS]
             scores = expit(everyday[box, : len(LANDMARKS)] + close + _BIAS)
             if scores.max() >= BELIEVED and (label := LANDMARKS[scores.argmax()]) not in labels:

@@ -52,9 +52,8 @@ def page(record: dict[str, Any], folder: Path) -> str:
 def _band(panorama: Panorama) -> dict[str, Any]:
     """The rows that the camera covered, and their elevations in degrees."""
     height = len(panorama.image)
-    rows = np.flatnonzero(
-        panorama.covered.mean(axis=1) >= 0.5 * panorama.covered.mean(axis=1).max()
-    )
+    shares = panorama.covered.mean(axis=1)
+    rows = np.flatnonzero(shares >= 0.5 * shares.max())
     band, scale = panorama.image[rows[0] : rows[-1] + 1], _WIDTH / 2 / height
     small = cv2.resize(band, (_WIDTH, math.ceil(len(band) * scale)), interpolation=cv2.INTER_AREA)
     return {

@@ -8,10 +8,11 @@ import numpy as np
 
 from scoa_ros.arrays import Floats, Mask
 from scoa_ros.geometry.camera import BODY_FROM_OPTICAL, Camera
-from scoa_ros.geometry.grid import FREE, INSCRIBED, LETHAL, UNKNOWN, Grid, Scan
+from scoa_ros.geometry.grid import FREE, LETHAL, UNKNOWN, Grid, Scan
 from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of, wrap
-from scoa_ros.mapping.routes import Roadmap, clearance
-from scoa_ros.sim.house import RESOLUTION, ROBOT_RADIUS, House
+from scoa_ros.mapping.occupancy import inflated
+from scoa_ros.mapping.routes import Roadmap
+from scoa_ros.sim.house import House
 
 SPEED, TURN_RATE = 0.3, 0.8
 CAMERA = Camera.pinhole(640, 480, math.radians(70))
@@ -44,14 +45,8 @@ class Body:
 
     def costmap(self) -> Grid:
         """Only what the lidar has seen, in Nav2's values, and no larger than that."""
-        left, top, width, height = cv2.boundingRect(self._free + self._hit.view(np.uint8))
-        seen = np.s_[max(top - 2, 0) : top + height + 2, max(left - 2, 0) : left + width + 2]
-        hit = self._hit[seen]
-        cells = np.where(self._free[seen], FREE, UNKNOWN).astype(np.int8)
-        cells[clearance(hit, RESOLUTION) <= ROBOT_RADIUS] = INSCRIBED
-        cells[hit] = LETHAL
-        corner = Pose(seen[1].start * RESOLUTION, seen[0].start * RESOLUTION, 0)
-        return Grid(cells, RESOLUTION, self.house.lidar_slice.origin.then(corner))
+        cells = np.select([self._hit, self._free > 0], [LETHAL, FREE], UNKNOWN)
+        return inflated(self.house.lidar_slice.with_cells(cells).trimmed(cells != UNKNOWN))
 
     def route_to(self, goal: Pose) -> Floats | None:
         """A way over floor that the lidar has seen and the body fits on, or None."""

@@ -9,6 +9,7 @@ import numpy as np
 from scoa_ros.arrays import Floats, Mask
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose, length_of
+from scoa_ros.mapping.occupancy import ROBOT_RADIUS
 from scoa_ros.mapping.routes import Roadmap, clearance
 from scoa_ros.sim.floorplan import Box, Floorplan, floorplan
 from scoa_ros.sim.furnishing import Thing, furnish
@@ -16,7 +17,6 @@ from scoa_ros.sim.furniture import LIDAR_HEIGHT, shape
 
 FIRST_REPORTING_SEED = 1_000_000
 RESOLUTION = 0.05
-ROBOT_RADIUS = 0.2
 ROBOT_HEIGHT = 1.0
 _OPAQUE = {"wardrobe", "refrigerator", "bookshelf"}
 
