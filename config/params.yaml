@@ -4,22 +4,36 @@
   ros__parameters:
 
     ## The robot
-    # Odometry. It also names the odometry and base frames.
+    # Odometry.
     odom_topic: "odom"
+    # By default, the one that the odometry names.
+    odom_frame: ""
+    # By default, the one that the odometry names.
+    base_frame: ""
     # Seconds of silence that stop the robot. 0.5 to 60.
     stale_after: 2.0
 
-    ## Its sensors
-    # Image or CompressedImage.
+    ## Its cameras
+    # Image or CompressedImage. A rig's: a,b,c.
     image_topic: "camera/image_raw"
-    # By default, the one beside image_topic.
+    # By default, the one beside each image_topic.
     camera_info_topic: ""
+    # Depth registered to each image, if there is any.
+    depth_topic: ""
+    # By default, the one that each image names.
+    camera_frame: ""
+    # Instead of a calibration: up to 170 across, or 360 for equirectangular. 0 to 360.
+    fov_deg: 0.0
+
+    ## Its lidar
     # LaserScan, for the range of sightings.
     scan_topic: "scan"
 
     ## Its map
-    # Goals are in its frame.
+    # Nav2's global costmap, published whole.
     costmap_topic: "global_costmap/costmap"
+    # Of goals. By default, the one that the costmap names.
+    map_frame: ""
 
     ## Files
     # Where the record and report of each search go.
@@ -30,10 +44,6 @@
     models: ""
 
     ## Panorama node
-    # Depth registered to the image, if there is any.
-    depth_topic: ""
-    # Horizontal field of view, instead of a calibration. 0 to 170.
-    fov_deg: 0.0
     # For the detector. 0 leaves Nav2 one core in four. 0 to 256.
     threads: 0
 

@@ -156,7 +156,10 @@ class Playback:
         return floor.costmap()
 
     def _depth_for(self, image: Any) -> Any:
-        return min(self._depths, key=lambda d: abs(stamp_of(d) - stamp_of(image)), default=None)
+        own = [depth for depth in self._depths if frame_of(depth) == frame_of(image)]
+        return min(
+            own or self._depths, key=lambda d: abs(stamp_of(d) - stamp_of(image)), default=None
+        )
 
     def _shot(self, image: Any, taken: float) -> Shot:
         senses, rig = self._senses, self._rig

@@ -8,7 +8,7 @@ from typing import Any
 from scoa_ros.bags.topics import Topics
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.messages.senses import Senses, frame
-from scoa_ros.messages.spatial import stamp_of
+from scoa_ros.messages.spatial import frame_of, stamp_of
 
 _FORWARD = 0.0, 0.0, 0.0, -0.5, 0.5, -0.5, 0.5
 _LEVEL = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0
@@ -21,6 +21,8 @@ class Rig:
     rectified: bool
     senses: Senses
     info: Any = None
+    """The latest calibration."""
+    _infos: dict[str, Any] = field(default_factory=dict)
     map_frame: str = ""
     """Or the odometry's, where there is no map."""
     by_receipt: bool = False
@@ -39,7 +41,7 @@ class Rig:
             if not self.topics.odom:
                 self.senses.hear_odometry_in(message)
         elif topic == self.topics.camera_info:
-            self.info = message
+            self.info = self._infos[frame_of(message)] = message
         if self.senses.odom_stamp != before:
             self._odom_received = received
 
@@ -53,8 +55,9 @@ class Rig:
 
     def frame(self, image: Any, stamp: float, depth: Any = None) -> Callable[[], Frame]:
         """The pose is looked up now, and the picture is decoded when the result is called."""
-        pose = self.senses.camera_pose(image, self.info, stamp)
-        return partial(frame, image, self.info, depth, pose, fov=self.fov, rectified=self.rectified)
+        info = self._infos.get(frame_of(image), self.info)
+        pose = self.senses.camera_pose(image, info, stamp)
+        return partial(frame, image, info, depth, pose, fov=self.fov, rectified=self.rectified)
 
     def note(self, remark: str) -> None:
         self.notes += [remark] * (remark not in self.notes)

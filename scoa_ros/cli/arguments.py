@@ -50,9 +50,9 @@ def _bag_options(add: Callable[..., Any]) -> None:
         add(f"--{role.replace('_', '-')}-topic", metavar="TOPIC", help="where several fit")
     add(
         "--fov-deg",
-        type=_number(float, 5, 170),
+        type=lambda text: 360.0 if text in ("360", "360.0") else _number(float, 5, 170)(text),
         default=0.0,
-        help="the camera's horizontal field of view, instead of a calibration",
+        help="the camera's horizontal field of view, instead of a calibration; or 360",
     )
 
 
@@ -93,9 +93,11 @@ def parser() -> argparse.ArgumentParser:
     add(
         "--person",
         choices=("simulated", "keyboard", "voice", "none"),
-        default="simulated",
-        help="who answers",
+        help="who answers; by default simulated, or none with --world",
     )
+    add("--gazebo", action="store_true", help="in Gazebo, which is installed on first use")
+    add("--world", type=Path, metavar="FILE", help="a Gazebo world, instead of a generated house")
+    add("--start", metavar="X,Y,YAW", help="in that world; default: 0,0,0")
     add("--out", **runs)
     add("--params", type=Path, metavar="FILE", help="a ROS parameter file for the nodes")
 
@@ -130,8 +132,10 @@ def parser() -> argparse.ArgumentParser:
     add("--out", **runs)
     _bag_options(add)
 
-    add = command(commands, "check", "say whether a bag can be replayed, and if not, why")
-    add("bag", type=Path, metavar="BAG")
+    add = command(commands, "check", "say whether a robot or a bag can be used, and if not, why")
+    add("bag", nargs="*", metavar="BAG | NAME:=VALUE", help="a bag, or a robot's launch arguments")
+    add("--namespace", default="/", help="the robot's")
+    add("--wait", type=_number(float, 1, 600), default=4, metavar="SECONDS", help="to listen to it")
     _bag_options(add)
 
     add = command(commands, "hear", "say what the robot takes recordings to mean", "--models")

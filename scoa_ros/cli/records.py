@@ -12,6 +12,8 @@ def describe(record: dict[str, Any]) -> str:
     ]
     if record["outcome"] == "found" and "success" in record:
         parts.append(f"The simulator {'agrees' if record['success'] else 'disagrees'}.")
+    if record.get("collisions"):
+        parts.append(f"Collisions: {record['collisions']}.")
     return " ".join(parts)
 
 

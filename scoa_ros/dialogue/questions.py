@@ -7,6 +7,7 @@ from typing import Any, Literal
 from scoa_ros.geometry.pose import Pose, angle_of, wrap
 from scoa_ros.perception.panorama import nearest_view
 from scoa_ros.perception.sighting import Observation
+from scoa_ros.perception.vocabulary import STAIRS
 
 CONE = math.radians(45)
 """A way counts as "that way" if it sets off within this angle."""
@@ -55,7 +56,7 @@ def questions_about_the_way(observation: Observation, target: str) -> list[Quest
     landmarks = [
         Question("landmark", f"Should I go towards the {seen.label}?", pose, seen.heading)
         for seen in observation.sightings
-        if seen.label != target and labels.count(seen.label) == 1
+        if seen.label not in (target, STAIRS) and labels.count(seen.label) == 1
     ]
     directions = [
         Question("direction", f"Should I {way}?", pose, wrap(eighth * math.tau / 8))

@@ -1,7 +1,7 @@
 """Camera models, and the frames that a camera takes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -39,10 +39,13 @@ class Camera:
 
     def resized(self, width: int, height: int) -> "Camera":
         sx, sy = width / self.width, height / self.height
-        centre = (self.cx + 0.5) * sx - 0.5, (self.cy + 0.5) * sy - 0.5
-        return Camera(
-            width, height, self.fx * sx, self.fy * sy, *centre, self.distortion, self.fisheye
-        )
+        cx, cy = (self.cx + 0.5) * sx - 0.5, (self.cy + 0.5) * sy - 0.5
+        fx, fy = self.fx * sx, self.fy * sy
+        return replace(self, width=width, height=height, fx=fx, fy=fy, cx=cx, cy=cy)
+
+    def depth_of(self, rays: Floats) -> Floats:
+        """What a depth image would say of the ends of unit rays."""
+        return rays[..., 2]
 
     def rays(self, pixels: Floats | None = None) -> Floats:
         """Directions (x, y, 1) in the optical frame, through `pixels` or through every pixel."""
@@ -81,6 +84,24 @@ class Camera:
         return pixels, inside
 
 
+class Sphere(Camera):
+    """A 360-degree camera: equirectangular, with the optical axis in the middle."""
+
+    @classmethod
+    def of_size(cls, width: int, height: int) -> "Sphere":
+        focal = width / math.tau
+        return cls(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
+
+    def depth_of(self, rays: Floats) -> Floats:
+        return np.ones_like(rays[..., 2])
+
+    def project(self, rays: Floats) -> tuple[Floats, Mask]:
+        x, y, z = np.moveaxis(rays, -1, 0)
+        column = (np.arctan2(x, z) * self.width / math.tau + self.cx).clip(0, self.width - 1)
+        row = np.arctan2(y, np.hypot(x, z)) * self.width / math.tau + self.cy
+        return np.stack([column, row], axis=-1), (row >= 0) & (row <= self.height - 1)
+
+
 @dataclass(frozen=True)
 class Frame:
     """One picture, and where odometry says that it was taken."""
@@ -99,6 +120,8 @@ class Frame:
     @property
     def sweep(self) -> float:
         """Radians of horizon in the picture: its width, or its height for a camera on its side."""
+        if isinstance(self.camera, Sphere):
+            return math.tau
         rays = self.camera.border[:4] @ self.odom_from_optical[:3, :3].T
         ground = rays[:, 0] + 1j * rays[:, 1]
         return float(np.abs(np.angle(ground[::2] / ground[1::2])).max())

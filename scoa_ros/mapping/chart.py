@@ -10,17 +10,24 @@ from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.grid import FREE, INSCRIBED, LETHAL, UNKNOWN, Grid, Scan
 from scoa_ros.geometry.pose import Pose, angle_of, length_of
 from scoa_ros.mapping.routes import Roadmap, Routes, clearance
+from scoa_ros.mapping.stairs import Stairs
 
 SIGHT = 10.0
 """Metres."""
+_THINNEST = 0.12
 
 
 class Chart:
     """The floor within `radius` of `centre`. Arrays are per node of `roadmap`."""
 
-    def __init__(self, costmap: Grid, centre: Floats, radius: float) -> None:
+    def __init__(
+        self, costmap: Grid, centre: Floats, radius: float, stairs: Stairs | None = None
+    ) -> None:
+        self._stairs = stairs
         self.costmap = costmap = costmap.around(centre, radius)
         self._free = (costmap.cells >= FREE) & (costmap.cells < INSCRIBED)
+        # Nav2 does not inflate keep-out zones, and the roadmap would step over a thin one.
+        self._free &= clearance(costmap.cells == LETHAL, costmap.resolution) > _THINNEST
         rows, columns = np.nonzero(self._free)
         far = length_of(costmap.centre(rows, columns) - centre) > radius
         self._free[rows[far], columns[far]] = False
@@ -36,7 +43,13 @@ class Chart:
     def routes_from(self, point: Floats) -> Routes:
         node = int(self.roadmap.nearest(point))
         if node not in self._routes:
-            self._routes[node] = self.roadmap.routes_from(point)
+            routes = self.roadmap.routes_from(point)
+            if self._stairs and len(self._stairs.points):
+                # Nav2 knows nothing of them and takes the shortest way, so no detour is offered.
+                routes = routes.short_of(
+                    self._stairs.too_near(self.points, start=self.points[node])
+                )
+            self._routes[node] = routes
         return self._routes[node]
 
     def goal_at(self, node: int, robot: Pose, *, facing: Floats | None = None) -> Pose:

@@ -29,7 +29,8 @@ def clearance(blocked: Mask, resolution: float) -> Floats:
 class Roadmap:
     """The passable cells of a grid, thinned to `NODE_SPACING`, as a graph."""
 
-    def __init__(self, passable: Grid) -> None:
+    def __init__(self, passable: Grid, tolls: Floats | None = None) -> None:
+        """`tolls`, per cell, multiply the length of the moves from there."""
         stride = max(1, round(NODE_SPACING / passable.resolution))
         rows, columns = np.nonzero(passable.cells[::stride, ::stride])
         self.cells = rows * stride, columns * stride
@@ -40,6 +41,8 @@ class Roadmap:
         ends = nodes[rows[:, None] + _MOVES[:, 0], columns[:, None] + _MOVES[:, 1]]
         joined = ends >= 0
         lengths = np.broadcast_to(np.hypot(*_MOVES.T) * stride * passable.resolution, ends.shape)
+        if tolls is not None:
+            lengths = lengths * tolls[self.cells][:, None]
         starts = np.concatenate([[0], joined.sum(axis=1).cumsum()]).astype(np.int32)
         one_way = csr_array((lengths[joined], ends[joined], starts), shape=(count, count))
         self._graph = one_way + one_way.T
@@ -75,6 +78,13 @@ class Routes:
         while self.previous[nodes[-1]] >= 0:
             nodes.append(self.previous[nodes[-1]])
         return self.points[nodes[::-1]]
+
+    def short_of(self, barred: Mask) -> "Routes":
+        """Without those that pass one of these nodes."""
+        earlier = np.where(self.previous >= 0, self.previous, np.arange(len(barred)))
+        for _ in range(len(barred).bit_length()):
+            barred, earlier = barred | barred[earlier], earlier[earlier]
+        return Routes(self.points, np.where(barred, np.inf, self.lengths), self.previous)
 
     def set_off(self, nodes: Ints) -> Floats:
         """The bearing on which the route to each node leaves the source."""

@@ -1,11 +1,12 @@
 """`CameraInfo` as a camera model."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from scoa_ros.errors import ScoaError
-from scoa_ros.geometry.camera import Camera
+from scoa_ros.geometry.camera import Camera, Sphere
 
 _COEFFICIENTS = {"plumb_bob": 8, "rational_polynomial": 14, "equidistant": 4, "fisheye": 4}
 _OR_FOV = "or give its horizontal field of view in degrees as fov_deg."
@@ -13,6 +14,13 @@ _OR_FOV = "or give its horizontal field of view in degrees as fov_deg."
 
 def camera(info: Any, width: int, height: int, *, fov: float, rectified: bool = False) -> Camera:
     """For images of this size. A `fov`, in radians, takes the place of the calibration."""
+    if fov == math.tau:
+        if width < 1.9 * height:
+            raise ScoaError(
+                f"A {width}x{height} picture is not of 360 degrees. Publish an equirectangular "
+                "one, at least twice as wide as it is high."
+            )
+        return Sphere.of_size(width, height)
     if fov:
         return Camera.pinhole(width, height, fov)
     k, p, d = (_field(info, name) for name in "kpd")

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from nav2_msgs.action import NavigateToPose, Spin
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.messages.spatial import frame_of, pose_of
 from scoa_ros.nodes.base import ScoaNode
+from scoa_ros.nodes.cancelling import NAVIGATE, SPIN
+from scoa_ros.nodes.wire import NavigateToPose, Spin
 
 Move = Iterable[None] | None
 """Goes a stretch at each iteration; None for a move that cannot be made."""
@@ -25,8 +26,8 @@ class Actions:
         def navigate(request: NavigateToPose.Goal) -> Move:
             return drive(pose_of(request.pose.pose)) if frame_of(request.pose) == "map" else None
 
-        self._serve(NavigateToPose, "navigate_to_pose", navigate)
-        self._serve(Spin, "spin", lambda request: spin(request.target_yaw))
+        self._serve(NavigateToPose, NAVIGATE, navigate)
+        self._serve(Spin, SPIN, lambda request: spin(request.target_yaw))
 
     def tick(self, publish: Callable[[bool], None], *, advance: bool = True) -> None:
         """Goes a stretch further. `publish` is told whether the move goes on, before any result."""

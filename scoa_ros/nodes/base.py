@@ -11,6 +11,7 @@ from dataclasses import fields
 from typing import Any, TypeVar
 
 import rclpy
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import InvalidTopicNameException
@@ -18,7 +19,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
-from std_msgs.msg import String
+from std_msgs.msg import Header, String
 
 from scoa_ros.errors import ScoaError
 from scoa_ros.nodes.parameters import of_node
@@ -72,6 +73,24 @@ class ScoaNode(Node):
     def every(self, seconds: float, work: Callable[[], None]) -> None:
         """By the wall clock, since simulated time may stand still."""
         self.create_timer(seconds, work, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def diagnose(self, health: Callable[[], tuple[str, Json]]) -> None:
+        """Publishes on /diagnostics what `health` gives: a problem or none, and some figures."""
+        publisher = self.create_publisher(DiagnosticArray, "/diagnostics", 1)
+
+        def publish() -> None:
+            problem, figures = health()
+            status = DiagnosticStatus(
+                level=DiagnosticStatus.ERROR if problem else DiagnosticStatus.OK,
+                name=self.get_fully_qualified_name(),
+                hardware_id=self.get_namespace(),
+                message=problem or "OK",
+                values=[KeyValue(key=key, value=str(value)) for key, value in figures.items()],
+            )
+            header = Header(stamp=self.get_clock().now().to_msg())
+            publisher.publish(DiagnosticArray(header=header, status=[status]))
+
+        self.every(1, publish)
 
     def in_background(self, work: Callable[[], None]) -> threading.Thread:
         """If it fails, the node ends with its error."""

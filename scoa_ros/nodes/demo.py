@@ -1,4 +1,4 @@
-"""A search in a generated house, through the very nodes that a robot runs."""
+"""A simulated search, through the very nodes that a robot runs."""
 
 import sys
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ class _Audience(ConsoleNode):
     """Follows the search, watches over the team, and hears the simulator's verdict."""
 
     def __init__(self, team: Team, target: str, person: str) -> None:
-        self.truth: Json = {"success": False}
+        self.truth: Json = {"success": False, "collisions": 0}
         self._team, self._warned = team, 0
         super().__init__(target, keyboard=person == "keyboard", start_up=600)
         self.on_json("scoa/truth", self.truth.update, LATCHED)
@@ -38,27 +38,33 @@ class _Audience(ConsoleNode):
         self._warned = len(warnings)
 
 
-def demo(episode: Episode, person: str, out: Path, given: Mapping[str, Any]) -> Json:
-    """The run record, with `success`. `given` are parameters for the nodes."""
+def demo(
+    simulator: str, task: Episode | str, person: str, out: Path, given: Mapping[str, Any]
+) -> Json:
+    """The run record. `task` is an episode, which is scored, or else just a target. `given` are
+    parameters for the nodes."""
     settings = {
         "reply_timeout": _REPLY_TIMEOUTS[person],
         "stale_after": 10.0,
         "record": True,
         **given,
     }
-    settings |= {"house": episode.house.seed, "out": str(out)}
+    settings |= {"out": str(out), "nav2": False}
     settings |= {"person": person == "simulated", "listen": person == "voice"}
     with Team() as team:
-        for name in ["simulator", *parameters.ON_A_ROBOT]:
+        for name in [simulator, *parameters.ON_A_ROBOT]:
             team.start(name, settings)
-        audience = spin(lambda: _Audience(team, episode.target, person), team.ros_arguments)
+        target = task if isinstance(task, str) else task.target
+        audience = spin(lambda: _Audience(team, target, person), team.ros_arguments)
     record = audience.record()
     if audience.status["report"]:
         record = folder.read(out)
-    record["success"] = record["outcome"] == "found" and audience.truth["success"]
-    record["targets"] = [[round(edge, 3) for edge in t.footprint] for t in episode.instances]
-    if episode.goal.any():
-        add_rewards(record, episode.distance_left)
+    record["collisions"] = audience.truth["collisions"]
+    if isinstance(task, Episode):
+        record["success"] = record["outcome"] == "found" and audience.truth["success"]
+        record["targets"] = [[round(edge, 3) for edge in t.footprint] for t in task.instances]
+        if task.goal.any():
+            add_rewards(record, task.distance_left)
     if audience.status["report"]:
         folder.rewrite(record, out)
     return record

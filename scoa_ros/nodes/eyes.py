@@ -32,9 +32,11 @@ class Eyes:
             return "The panorama node is not answering. Check that it runs, and read its log."
         return str(self._latest["camera"].get("problem", ""))
 
-    def capture(self, target: str, step: int, *, after: float) -> float:
-        """Keeps a frame exposed after a stamp, and gives the radians of horizon in it."""
-        return float(self._ask({"target": target, "step": step, "after": after})["sweep"])
+    def capture(self, target: str, step: int, *, after: float) -> tuple[float, float]:
+        """Keeps each camera's first frame after a stamp. Gives the radians of horizon in the
+        narrowest, and in the widest gap between them."""
+        answer = self._ask({"target": target, "step": step, "after": after})
+        return answer["sweep"], answer["gap"]
 
     def finish(self, target: str) -> Observation:
         """In the odometry frame."""

@@ -10,10 +10,11 @@ from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from rclpy.validate_topic_name import validate_topic_name
-from tf2_msgs.msg import TFMessage
 
 from scoa_ros.messages.senses import Senses
+from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import ScoaNode
+from scoa_ros.nodes.wire import TFMessage
 
 
 def type_name(kind: type) -> str:
@@ -40,11 +41,20 @@ class Feed:
         self._terms: tuple | None = None
         self.arrived = -math.inf
         """By the monotonic clock."""
+        self.count = 0
         node.every(0.5, self._match)
 
     @property
     def message(self) -> Any:
         return self._latest and deserialize_message(*self._latest)
+
+    @property
+    def kind(self) -> str:
+        return type_name(self._latest[1]) if self._latest else next(iter(self._kinds))
+
+    @property
+    def best_effort(self) -> bool:
+        return bool(self._terms and not self._terms[1])
 
     def problem(self, patience: float) -> str:
         """Empty if a message came within so many seconds."""
@@ -57,6 +67,17 @@ class Feed:
             for topic, types in self._node.get_topic_names_and_types()
             if topic != self.topic and "/scoa/" not in topic and set(types) & set(self._kinds)
         ]
+        if self._parameter == "costmap_topic":  # A plain map or a local costmap would not do.
+            fitting = [topic for topic in fitting if topic.endswith("global_costmap/costmap")]
+        if offers := self._node.get_publishers_info_by_topic(self.topic):
+            if offers[0].topic_type in self._kinds:
+                return (
+                    f"Nothing has come on {self.topic} yet. Check that its publisher is active."
+                )
+            return (
+                f"{self.topic} carries {offers[0].topic_type}, not {' or '.join(self._kinds)}. "
+                f"Start with {self._parameter}:={fitting[0] if fitting else 'TOPIC'}."
+            )
         if not fitting:
             return f"Nothing has come on {self.topic}. Start what publishes it."
         return (
@@ -89,7 +110,7 @@ class Feed:
         self._latest = raw, kind
         if self._take:
             self._take(raw)
-        self.arrived = time.monotonic()
+        self.arrived, self.count = time.monotonic(), self.count + 1
 
 
 def on_transforms(
@@ -114,12 +135,19 @@ def on_transforms(
     node.every(0.25, subscribe)
 
 
-def feed_senses(node: ScoaNode, senses: Senses, odom_topic: str) -> Feed:
+def odometry_from(raw: bytes, settings: parameters.Base) -> Odometry:
+    message = deserialize_message(raw, Odometry)
+    message.header.frame_id = settings.odom_frame or message.header.frame_id
+    message.child_frame_id = settings.base_frame or message.child_frame_id
+    return message
+
+
+def feed_senses(node: ScoaNode, senses: Senses, settings: parameters.Base) -> Feed:
     """Keeps `senses` up with transforms and odometry, and gives the odometry's feed."""
 
     def hear(raw: bytes) -> None:
-        senses.hear_odometry(deserialize_message(raw, Odometry))
+        senses.hear_odometry(odometry_from(raw, settings))
 
-    odometry = Feed(node, "odom_topic", odom_topic, Odometry, take=hear)
+    odometry = Feed(node, "odom_topic", settings.odom_topic, Odometry, take=hear)
     on_transforms(node, odometry, senses.hear_transforms, senses.hear_static)
     return odometry

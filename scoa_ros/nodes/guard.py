@@ -5,10 +5,8 @@ A Nav2 goal outlives the process that sent it, so this runs in a process of its 
 
 import time
 
-from action_msgs.srv import CancelGoal
-from rclpy.task import Future
-
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
+from scoa_ros.nodes.cancelling import ACTIONS, Canceller
 from scoa_ros.nodes.waiting import poll
 
 PATIENCE = 2.0
@@ -18,10 +16,7 @@ PATIENCE = 2.0
 class GuardNode(ScoaNode):
     def __init__(self) -> None:
         super().__init__("scoa_guard")
-        self._cancellers = {
-            action: self.create_client(CancelGoal, f"{action}/_action/cancel_goal")
-            for action in ("navigate_to_pose", "spin")
-        }
+        self._cancel = Canceller(self)
         self._goals: dict[tuple[str, bytes], tuple[float, str]] = {}
         self.on_json("scoa/status", self._note, LATCHED)
         self.every(0.2, self._cancel_orphans)
@@ -35,11 +30,7 @@ class GuardNode(ScoaNode):
         search, goal = status["search"], status["goal"]
         # The search that sent a goal has seen it to its end once it names it no more.
         self._goals = {key: seen for key, seen in self._goals.items() if seen[1] != search}
-        if (
-            goal
-            and goal["action"] in self._cancellers
-            and any(identity := bytes.fromhex(goal["id"]))
-        ):
+        if goal and goal["action"] in ACTIONS and any(identity := bytes.fromhex(goal["id"])):
             self._goals[goal["action"], identity] = time.monotonic(), search
 
     def _cancel_orphans(self) -> None:
@@ -48,11 +39,6 @@ class GuardNode(ScoaNode):
                 self.get_logger().warning(f"The policy node is silent. Cancelling its {action}.")
                 self._cancel(action, identity)
                 del self._goals[action, identity]
-
-    def _cancel(self, action: str, identity: bytes) -> Future:
-        request = CancelGoal.Request()
-        request.goal_info.goal_id.uuid = list(identity)
-        return self._cancellers[action].call_async(request)
 
 
 def run() -> None:

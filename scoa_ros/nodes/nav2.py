@@ -8,16 +8,16 @@ from typing import Any
 
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from builtin_interfaces.msg import Duration
-from nav2_msgs.action import NavigateToPose, Spin
 from rclpy.action import ActionClient
 from unique_identifier_msgs.msg import UUID
 
 from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode
+from scoa_ros.nodes.cancelling import NAVIGATE, SPIN, Canceller
 from scoa_ros.nodes.waiting import Waiter, poll
+from scoa_ros.nodes.wire import NavigateToPose, Spin
 
-NAVIGATE, SPIN = "navigate_to_pose", "spin"
 _START_UP = 60.0
 """Seconds that Nav2 is given to appear and to become active."""
 _SPIN_SECONDS = 20
@@ -34,6 +34,7 @@ class Nav2:
         }
         self.goal: Json | None = None
         self._prefix = uuid.uuid4().bytes[:8]
+        self._cancel_stranger = Canceller(node)
         self._strangers: set[bytes] = set()
         self._known_strangers: set[bytes] = set()
         node.create_subscription(GoalStatusArray, f"{NAVIGATE}/_action/status", self._note, LATCHED)
@@ -45,6 +46,9 @@ class Nav2:
             if not self._waiter.until(client.server_is_ready, _START_UP):
                 action = self._node.resolve_topic_name(name)
                 raise ScoaError(f"Nav2 does not offer {action}. Start it, in this namespace.")
+        # Our first goal is a spin, which would share the wheels with that one.
+        cancelled = [self._cancel_stranger(NAVIGATE, goal) for goal in self._known_strangers]
+        self._waiter.until(lambda: not (cancelled and self._strangers), 2)
 
     def drive(self, goal: Pose, frame: str, give_up: Callable[[], bool]) -> bool:
         request = NavigateToPose.Goal()

@@ -1,21 +1,31 @@
 """Every node's parameters. They share one file, so a name means the same to all."""
 
+import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+import yaml
 
 from scoa_ros.errors import ScoaError
+from scoa_ros.geometry.pose import Pose
 from scoa_ros.search.limits import DEFAULT_RADIUS, DEFAULT_TIME_LIMIT, MAX_FAILED_GOALS
 from scoa_ros.settings import checked, read_yaml, setting
 
 T = TypeVar("T")
+MAX_CAMERAS = 8
 
 
 @dataclass(frozen=True)
 class Base:
-    odom_topic: str = setting("odom", "Odometry. It also names the odometry and base frames.")
+    odom_topic: str = setting("odom", "Odometry.")
+    odom_frame: str = setting("", "By default, the one that the odometry names.")
+    base_frame: str = setting("", "By default, the one that the odometry names.")
     stale_after: float = setting(2.0, "Seconds of silence that stop the robot.", 0.5, 60.0)
 
 
@@ -25,20 +35,55 @@ class Pretrained:
 
 
 @dataclass(frozen=True)
-class Sensors:
-    image_topic: str = setting("camera/image_raw", "Image or CompressedImage.")
-    camera_info_topic: str = setting("", "By default, the one beside image_topic.")
+class Lidar:
     scan_topic: str = setting("scan", "LaserScan, for the range of sightings.")
 
+
+class Lens(NamedTuple):
+    """The topics of one camera, and its frame if that is given."""
+
+    image: str
+    info: str
+    depth: str
+    frame: str
+
+
+@dataclass(frozen=True)
+class Cameras:
+    image_topic: str = setting("camera/image_raw", "Image or CompressedImage. A rig's: a,b,c.")
+    camera_info_topic: str = setting("", "By default, the one beside each image_topic.")
+    depth_topic: str = setting("", "Depth registered to each image, if there is any.")
+    camera_frame: str = setting("", "By default, the one that each image names.")
+    fov_deg: float = setting(
+        0.0, "Instead of a calibration: up to 170 across, or 360 for equirectangular.", 0.0, 360.0
+    )
+
+    def __post_init__(self) -> None:
+        if 170 < self.fov_deg < 360:
+            raise ScoaError(f"fov_deg is {self.fov_deg:g}. Make it at most 170, or 360.")
+        if not 0 < len(self.lenses) <= MAX_CAMERAS:
+            raise ScoaError(f"Name 1 to {MAX_CAMERAS} topics in image_topic.")
+
     @property
-    def info_topic(self) -> str:
-        beside = re.sub("[^/]*(/compressed)?$", "camera_info", self.image_topic, count=1)
-        return self.camera_info_topic or beside
+    def lenses(self) -> list[Lens]:
+        names = "image_topic", "camera_info_topic", "depth_topic", "camera_frame"
+        lists = [getattr(self, name).replace(",", " ").split() for name in names]
+        for name, entries in zip(names, lists, strict=True):
+            if entries and len(entries) != len(lists[0]):
+                raise ScoaError(f"Give one {name} for each image_topic, or none.")
+        beside = partial(re.sub, "[^/]*(/compressed)?$", "camera_info", count=1)
+        return [
+            Lens(image, info or beside(image), depth, frame)
+            for image, info, depth, frame in zip_longest(*lists, fillvalue="")
+        ]
 
 
 @dataclass(frozen=True)
 class Map:
-    costmap_topic: str = setting("global_costmap/costmap", "Goals are in its frame.")
+    costmap_topic: str = setting(
+        "global_costmap/costmap", "Nav2's global costmap, published whole."
+    )
+    map_frame: str = setting("", "Of goals. By default, the one that the costmap names.")
 
 
 @dataclass(frozen=True)
@@ -47,9 +92,7 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Panorama(Base, Sensors, Pretrained):
-    depth_topic: str = setting("", "Depth registered to the image, if there is any.")
-    fov_deg: float = setting(0.0, "Horizontal field of view, instead of a calibration.", 0.0, 170.0)
+class Panorama(Base, Cameras, Lidar, Pretrained):
     threads: int = setting(0, "For the detector. 0 leaves Nav2 one core in four.", 0, 256)
 
 
@@ -80,10 +123,21 @@ class Simulator:
     hidden: str = setting("", "What the simulated person is asked about. By default, any target.")
     person: bool = setting(True, "Whether a simulated person answers.")
     pace: float = setting(0.0, "Times real time for moves; 0 is as fast as can be.", 0.0, 100.0)
+    nav2: bool = setting(False, "Whether the real Nav2 drives the base, by cmd_vel.")
+    known_map: bool = setting(False, "Whether the map is whole from the start.")
 
 
 @dataclass(frozen=True)
-class Recorder(Base, Sensors, Map, Output):
+class Gazebo:
+    house: int = setting(0, "The seed of the generated house.", 0, 2**31 - 1)
+    hidden: str = setting("", "What the robot starts far from. By default, any target.")
+    person: bool = setting(True, "Whether a simulated person answers, in a generated house.")
+    world: str = setting("", "A world file, instead of a generated house.")
+    start: str = setting("0,0,0", "The robot's X,Y,YAW in that world.")
+
+
+@dataclass(frozen=True)
+class Recorder(Base, Lidar, Map, Output):
     record: bool = setting(False, "Whether each search also leaves a rosbag in `out`.")
 
 
@@ -97,7 +151,7 @@ class Player:
 
 
 ON_A_ROBOT = {"panorama": Panorama, "policy": Policy, "speech": Speech, "recorder": Recorder}
-NODES = ON_A_ROBOT | {"simulator": Simulator, "player": Player}
+NODES = ON_A_ROBOT | {"simulator": Simulator, "gazebo": Gazebo, "player": Player}
 
 
 def of_node(kind: type[T], given: Mapping[str, Any], *, source: str) -> T:
@@ -136,3 +190,32 @@ def read_file(path: Path) -> dict[str, Any]:
             given[name] = value
     given.pop("use_sim_time", None)
     return of_all(given, source=str(path))
+
+
+def of_launch(words: Mapping[str, str]) -> dict[str, Any]:
+    """The parameters that launch arguments give, over those of their `params_file`."""
+    texts = {f.name for kind in NODES.values() for f in fields(kind) if type(f.default) is str}
+    given = {name: word for name, word in words.items() if word}
+    file = given.pop("params_file", "")
+    values = read_file(Path(file).expanduser()) if file else {}
+    for name, word in given.items():
+        with suppress(yaml.YAMLError):
+            values[name] = word  # What YAML cannot read is refused below, by name.
+            values[name] = word if name in texts else yaml.safe_load(word)
+    return of_all(values, source="The launch command")
+
+
+def in_namespace(name: str) -> list[str]:
+    """The ROS arguments that put a node there."""
+    if not re.fullmatch(r"/|(/[A-Za-z_]\w*)+", namespace := "/" + name.strip("/"), re.ASCII):
+        raise ScoaError(f"{namespace!r} is no ROS namespace. Give one such as /robot1.")
+    return ["--ros-args", "-r", f"__ns:={namespace}"]
+
+
+def pose_in(text: str) -> Pose:
+    try:
+        if math.isfinite(sum(pose := Pose(*map(float, text.split(","))))):
+            return pose
+    except (TypeError, ValueError):
+        pass
+    raise ScoaError(f"The start {text!r} is not X,Y,YAW in metres and radians, such as 2,-1,1.57.")

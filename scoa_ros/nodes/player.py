@@ -79,8 +79,9 @@ class PlayerNode(ScoaNode):
         self._sensors.place(self._seconds, self._stop.map_from_odom, self._base)
         if self._stop.scan:
             self._sensors.scan(self._stop.scan)
-        self._sensors.costmap(self._stop.costmap)
-        self._sensors.picture(self._frame)
+        self._sensors.grid("global_costmap/costmap", self._stop.costmap)
+        mount = self._base.inverse().matrix @ self._frame.odom_from_optical
+        self._sensors.picture(self._frame, mount)
 
 
 def run() -> None:

@@ -7,11 +7,13 @@ from pathlib import Path
 import torch
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
+from visualization_msgs.msg import MarkerArray
 
 from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.files import writable
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
+from scoa_ros.nodes.markers import markers
 from scoa_ros.nodes.nav2 import Nav2
 from scoa_ros.nodes.person import TopicPerson
 from scoa_ros.nodes.robot import Nav2Robot
@@ -22,7 +24,7 @@ from scoa_ros.policy.policies import Scoa
 from scoa_ros.report import folder
 from scoa_ros.search.agent import Agent
 from scoa_ros.search.loop import search
-from scoa_ros.search.record import Outcome
+from scoa_ros.search.record import Outcome, Run
 from scoa_ros.search.story import Narrator
 
 
@@ -46,7 +48,9 @@ class PolicyNode(ScoaNode):
         # Not latched, so that a restart never picks an old target up.
         self.create_subscription(String, "scoa/target", self._take_target, 1)
         self.create_service(Trigger, "scoa/cancel", self._take_cancel)
+        self._markers = self.create_publisher(MarkerArray, "scoa/markers", LATCHED)
         self.every(0.25, self._announce)
+        self.diagnose(self._health)
         self._worker = self.in_background(self._work)
 
     def finish(self) -> None:
@@ -87,13 +91,18 @@ class PolicyNode(ScoaNode):
         settings = self._settings
         self._tell(f"Looking for the {target}.")
         agent, narrator = Agent(target, self._policy, radius=settings.radius), Narrator(self._tell)
+
+        def watch(run: Run) -> None:
+            narrator(run)
+            self._markers.publish(markers(run, self._robot.frame))
+
         run = search(
             agent,
             self._robot,
             self._person,
             time_limit=settings.time_limit,
             max_failed_goals=settings.max_failed_goals,
-            watch=narrator,
+            watch=watch,
         )
         self._tell(run.reason)
         flat = run.outcome is Outcome.FAILED and self._robot.battery_is_low
@@ -111,6 +120,9 @@ class PolicyNode(ScoaNode):
         with self._lock:
             self._status |= ending
         self._announce()
+
+    def _health(self) -> tuple[str, Json]:
+        return self._robot.problem(), {key: self._status[key] for key in ("state", "target")}
 
     def _tell(self, event: str) -> None:
         self.get_logger().info(event)

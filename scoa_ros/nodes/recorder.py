@@ -14,14 +14,14 @@ from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image, LaserScan
 from std_msgs.msg import String
-from tf2_msgs.msg import TFMessage
 
 from scoa_ros.bags.writing import BagWriter
 from scoa_ros.files import writable
 from scoa_ros.messages.spatial import stamp_of
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
-from scoa_ros.nodes.feeds import Feed, on_transforms, type_name
+from scoa_ros.nodes.feeds import Feed, odometry_from, on_transforms, type_name
+from scoa_ros.nodes.wire import TFMessage
 
 _Message = tuple[str, type, float, bytes]
 _RUN_UP = 200
@@ -43,6 +43,7 @@ class RecorderNode(ScoaNode):
 
         # Messages that wait together are taken in this order, which is that of their causes.
         for topic, name, kind in (
+            ("scoa/used/info", "/camera/camera_info", CameraInfo),
             ("scoa/used/depth", "/camera/depth", Image),
             ("scoa/used/frame", "/camera/image", Image),
             ("scoa/used/frame/compressed", "/camera/image/compressed", CompressedImage),
@@ -54,7 +55,6 @@ class RecorderNode(ScoaNode):
         moving, fixed = self._keeper("/tf", TFMessage), self._keeper("/tf_static", TFMessage)
         on_transforms(self, odometry, moving, fixed, raw=True)
         for topic, name, kind in (
-            (settings.info_topic, "/camera/camera_info", CameraInfo),
             (settings.scan_topic, "/scan", LaserScan),
             (settings.costmap_topic, "/global_costmap/costmap", OccupancyGrid),
         ):
@@ -65,8 +65,8 @@ class RecorderNode(ScoaNode):
             self._close()
 
     def _take_odometry(self, raw: bytes) -> None:
-        self._now = stamp_of(deserialize_message(raw, Odometry))
-        self._keeper("/odom", Odometry)(raw)
+        self._now = stamp_of(message := odometry_from(raw, self._settings))
+        self._keeper("/odom", Odometry)(serialize_message(message))
 
     def _take_status(self, status: Json) -> None:
         search = status["search"] if status["state"] == "searching" else None
@@ -85,7 +85,7 @@ class RecorderNode(ScoaNode):
             if topic == "/tf_static":
                 links = deserialize_message(raw, kind).transforms
                 self._lasting[tuple(link.child_frame_id for link in links)] = message
-            elif kind in (CameraInfo, OccupancyGrid):
+            elif kind is OccupancyGrid:
                 self._lasting[topic] = message
             elif not self._bag and kind is not String:
                 self._recent.append(message)

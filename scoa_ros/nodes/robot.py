@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 
 from nav_msgs.msg import OccupancyGrid
 from sensor_msgs.msg import BatteryState
@@ -10,6 +11,7 @@ from sensor_msgs.msg import BatteryState
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose, wrap
+from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.messages import spatial
 from scoa_ros.messages.senses import Senses
 from scoa_ros.nodes import parameters
@@ -29,6 +31,8 @@ RESUME_WITHIN, RESUME_NEARER = 10.0, 0.75
 _NO_PROGRESS = 45.0
 """Seconds for which a goal may leave the robot in one spot."""
 _OLDEST_COSTMAP, _WAY_BACK = 30.0, 300.0
+_JUMP, _TURNS = 0.5, 3
+"""Metres that no turn on the spot moves the robot, and how often a turn is begun."""
 
 
 class Nav2Robot:
@@ -42,57 +46,75 @@ class Nav2Robot:
     ) -> None:
         self._settings, self._waiter, self._nav2, self._tell = settings, waiter, nav2, tell
         self._senses, self._eyes = Senses(), Eyes(node, waiter, self._recover)
-        self._odometry = feed_senses(node, self._senses, settings.odom_topic)
+        self._odometry = feed_senses(node, self._senses, settings)
         self._costmap = Feed(node, "costmap_topic", settings.costmap_topic, OccupancyGrid)
         self._battery = Feed(node, "battery_topic", settings.battery_topic, BatteryState)
         self._deadline = settings.time_limit
-        self._frame = ""
+        self.frame = ""
+        """The map's."""
+        self._seen: list[Observation] = []
         self._trail: list[Pose] = []
         self._seconds, self._clock = 0.0, math.nan
         self._placed_stamp, self._placed_at = -math.inf, -math.inf
 
     def begin(self) -> None:
         """Waits until all that a search needs is there. Nothing has moved if this fails."""
-        self._trail, self._seconds, self._clock, self._frame = [], 0.0, math.nan, ""
-
-        def missing() -> str:
-            if problem := self._odometry.problem(math.inf) or self._costmap.problem(math.inf):
-                return problem
-            self._frame = self._frame or spatial.frame_of(self._costmap.message)
-            return self._problem()
-
-        if not self._waiter.until(lambda: not missing(), START_UP):
-            raise ScoaError(missing() or "The robot's topics come and go. Check the network.")
-        battery = self._battery.message
-        if battery and battery.power_supply_status == BatteryState.POWER_SUPPLY_STATUS_CHARGING:
-            raise ScoaError("The robot is charging. Undock it first.")
+        self._trail, self._seen, self._seconds, self._clock = [], [], 0.0, math.nan
+        if not self._waiter.until(lambda: self._is_charging or not self.problem(), START_UP):
+            raise ScoaError(self.problem() or "The robot's topics come and go. Check the network.")
+        if self._is_charging:
+            raise ScoaError(
+                f"The robot is charging, says {self._battery.topic}. Undock it first; or if that "
+                "is wrong, start with another battery_topic."
+            )
         self._check_battery()
         self._nav2.begin()
         self._deadline = self._settings.time_limit
-        self._trail = [self._senses.pose(self._frame)]
+        self._trail = [self._senses.pose(self.frame)]
         self.seconds()
 
     def look(self, target: str) -> Observation:
         self._check_battery()
-        sweep = self._eyes.capture(target, 0, after=self._settled())
-        steps = turn_steps(sweep)
-        step, turned, overshoot = math.tau / steps, 0.0, 0.0
+        if not any(self._turn(target) for _ in range(_TURNS)):
+            raise ScoaError("The odometry keeps jumping while I turn. Check the base's driver.")
+        self._seen.append(self._eyes.finish(target).placed(self._senses.odom_in(self.frame)))
+        return self._seen[-1]
+
+    def _turn(self, target: str) -> bool:
+        """Takes frames all round. False if the odometry jumped, so that they do not fit."""
+        sweep, gap = self._eyes.capture(target, 0, after=self._settled())
+        if gap < OVERLAP:
+            return True
+        steps, senses = turn_steps(sweep, gap + sweep), self._senses
+        step, turned, overshoot = (gap + sweep) / steps, 0.0, 0.0
         for number in range(1, 2 * steps):
-            if turned + sweep >= math.tau + OVERLAP / 4:
-                break
-            yaw, asked = self._senses.pose().yaw, step - overshoot
-            finished = self._move(lambda give_up, angle=asked: self._nav2.spin(angle, give_up))  # type: ignore[misc]
+            before, placed, asked = senses.pose(), senses.odom_in(self.frame), step - overshoot
+            finished = self._move(partial(self._nav2.spin, asked))
             self._eyes.capture(target, number, after=self._settled())
-            actual = asked + wrap(self._senses.pose().yaw - yaw - asked)
-            turned += actual
+            shifted = wrap(senses.odom_in(self.frame).yaw - placed.yaw)
+            if before.distance_to(senses.pose().point) > _JUMP or abs(shifted) > _JUMP / 2:
+                return False
+            actual = asked + wrap(senses.pose().yaw - before.yaw - asked)
             overshoot = min(max(actual - asked, -step / 4), step / 2)
             if not finished:
                 self._tell("My turn was blocked, so I have seen only a part of this place.")
+            if not finished or (turned := turned + actual) >= gap + OVERLAP / 4:
                 break
-        return self._eyes.finish(target).placed(self._senses.odom_in(self._frame))
+        return True
 
     def go(self, goal: Pose) -> bool:
-        arrived = self._move(lambda give_up: self._nav2.drive(goal, self._frame, give_up))
+        stairs, start = Stairs(self._seen), self._senses.pose(self.frame).point
+
+        def nears_stairs() -> bool:
+            here = self._senses.pose(self.frame).point
+            if near := bool(stairs.too_near(here, start=start, slack=0.15)):
+                self._tell("This way leads too near the stairs.")
+            return near
+
+        def drive(give_up: Callable[[], bool]) -> bool:
+            return self._nav2.drive(goal, self.frame, lambda: give_up() or nears_stairs())
+
+        arrived = self._move(drive)
         self._settled()
         return arrived
 
@@ -103,6 +125,18 @@ class Nav2Robot:
             self._deadline = self.seconds() + max(self._settings.time_limit, _WAY_BACK)
             if not self.go(self._trail[0]):
                 self._tell("I could not get back.")
+
+    @property
+    def _is_charging(self) -> bool:
+        if not (battery := self._battery.message):
+            return False
+        status = battery.power_supply_status
+        # A Create 3 gives no status. A battery that is full says so for a while off its dock.
+        unclear = BatteryState.POWER_SUPPLY_STATUS_UNKNOWN, BatteryState.POWER_SUPPLY_STATUS_FULL
+        return bool(
+            status == BatteryState.POWER_SUPPLY_STATUS_CHARGING
+            or (status in unclear and battery.current > 0)
+        )
 
     @property
     def battery_is_low(self) -> bool:
@@ -120,7 +154,7 @@ class Nav2Robot:
         return spatial.grid(self._costmap.message)
 
     def trail(self) -> list[Pose]:
-        return [*self._trail, self._senses.pose(self._frame)] if self._trail else []
+        return [*self._trail, self._senses.pose(self.frame)] if self._trail else []
 
     def seconds(self) -> float:
         """By the odometry's stamps, so that a slow simulation gets its full time. A clock that is
@@ -130,19 +164,25 @@ class Nav2Robot:
         self._clock = now
         return self._seconds
 
-    def _problem(self) -> str:
+    def problem(self) -> str:
+        """What keeps it from moving now, if anything does."""
         patience, senses = self._settings.stale_after, self._senses
-        if problem := self._odometry.problem(patience) or self._eyes.problem(patience):
+        if problem := self._odometry.problem(patience) or self._costmap.problem(math.inf):
             return problem
+        if problem := self._eyes.problem(patience):
+            return problem
+        self.frame = (
+            self.frame or self._settings.map_frame or spatial.frame_of(self._costmap.message)
+        )
         try:
-            stamp = senses.transforms.newest(self._frame, senses.base_frame)
+            stamp = senses.transforms.newest(self.frame, senses.base_frame)
         except ScoaError as error:
             return f"{error} Is the robot localised?"
         if stamp != self._placed_stamp:
             self._placed_stamp, self._placed_at = stamp, time.monotonic()
         # AMCL and SLAM publish slowly when they are busy.
         if time.monotonic() - self._placed_at > 2 * patience:
-            return f"The transform from {self._frame} to {senses.base_frame} has gone stale."
+            return f"The transform from {self.frame} to {senses.base_frame} has gone stale."
         return ""
 
     def _settled(self) -> float:
@@ -152,7 +192,7 @@ class Nav2Robot:
         self._waiter.until(lambda: self._odometry.arrived > now, self._settings.stale_after)
         stamp = senses.odom_stamp
         self._waiter.until(
-            lambda: senses.transforms.newest(self._frame, senses.base_frame) >= stamp, 0.3
+            lambda: senses.transforms.newest(self.frame, senses.base_frame) >= stamp, 0.3
         )
         return stamp
 
@@ -162,9 +202,9 @@ class Nav2Robot:
 
         def give_up() -> bool:
             nonlocal problem, moved_at
-            if problem := problem or self._problem():
+            if problem := problem or self.problem():
                 return True
-            if self._trail[-1].distance_to((here := self._senses.pose(self._frame)).point) > 0.2:
+            if self._trail[-1].distance_to((here := self._senses.pose(self.frame)).point) > 0.2:
                 self._trail.append(here)
                 moved_at = self.seconds()
             now = self.seconds()
@@ -178,12 +218,12 @@ class Nav2Robot:
         return True
 
     def _recover(self, problem: str = "") -> None:
-        if not (problem := problem or self._problem()):
+        if not (problem := problem or self.problem()):
             return
         self._tell(f"I have stopped. {problem}")
-        stopped = self._senses.pose(self._frame)
-        if not self._waiter.until(lambda: not self._problem(), RESUME_WITHIN):
-            raise ScoaError(self._problem() or problem)
-        if stopped.distance_to(self._senses.pose(self._frame).point) > RESUME_NEARER:
+        stopped = self._senses.pose(self.frame)
+        if not self._waiter.until(lambda: not self.problem(), RESUME_WITHIN):
+            raise ScoaError(self.problem() or problem)
+        if stopped.distance_to(self._senses.pose(self.frame).point) > RESUME_NEARER:
             raise ScoaError(f"{problem} The robot was moved meanwhile. Start the search again.")
         self._tell("My sensors are back.")

@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,15 @@ from geometry_msgs.msg import TransformStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rosgraph_msgs.msg import Clock
 from scipy.spatial.transform import Rotation
-from sensor_msgs.msg import CameraInfo, Image, LaserScan
+from sensor_msgs.msg import CameraInfo, Image, LaserScan, PointCloud2, PointField
 from std_msgs.msg import Header
-from tf2_msgs.msg import TFMessage
 
 from scoa_ros.arrays import Floats
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.grid import Grid, Scan
 from scoa_ros.geometry.pose import Pose, angle_of, length_of
 from scoa_ros.nodes.base import LATCHED, ScoaNode
+from scoa_ros.nodes.wire import TFMessage
 
 BASE, OPTICAL = "base_link", "camera_optical_frame"
 
@@ -34,13 +35,14 @@ class Sensors:
         self._scans = node.create_publisher(LaserScan, "scan", 10)
         self._images = node.create_publisher(Image, "camera/image_raw", 2)
         self._infos = node.create_publisher(CameraInfo, "camera/camera_info", 2)
-        self._costmaps = node.create_publisher(OccupancyGrid, "global_costmap/costmap", LATCHED)
+        self._publisher = cache(lambda kind, topic: node.create_publisher(kind, topic, LATCHED))
         self._frame: Frame | None = None
-        self._mount = np.zeros((4, 4))
+        self._mount, self._base, self._seconds = np.zeros((4, 4)), Pose(0, 0, 0), 0.0
 
     def place(self, seconds: float, map_from_odom: Pose, base: Pose) -> None:
         self._stamp = stamp = Time(sec=int(seconds), nanosec=int(seconds % 1 * 1e9))
-        self._base = base
+        moved, elapsed = self._base.inverse().then(base), max(seconds - self._seconds, 1e-3)
+        self._base, self._seconds = base, seconds
         self._clock.publish(Clock(clock=stamp))
         links = [
             _link(stamp, "map", "odom", map_from_odom.matrix),
@@ -49,6 +51,8 @@ class Sensors:
         self._tf.publish(TFMessage(transforms=links))
         odometry = Odometry(header=links[1].header, child_frame_id=BASE)
         _fill(odometry.pose.pose.position, odometry.pose.pose.orientation, base.matrix)
+        twist = odometry.twist.twist
+        twist.linear.x, twist.angular.z = moved.x / elapsed, moved.yaw / elapsed
         self._odometry.publish(odometry)
 
     def scan(self, scan: Scan) -> None:
@@ -68,10 +72,10 @@ class Sensors:
             )
         )
 
-    def picture(self, frame: Frame) -> None:
+    def picture(self, frame: Frame, mount: Floats) -> None:
+        """`mount` is the base from the optical frame."""
         if frame is not self._frame:
             self._frame, camera = frame, frame.camera
-            mount = self._base.inverse().matrix @ frame.odom_from_optical
             if not np.allclose(mount, self._mount, atol=1e-6):
                 self._mount = mount
                 self._static.publish(TFMessage(transforms=[_link(Time(), BASE, OPTICAL, mount)]))
@@ -86,12 +90,24 @@ class Sensors:
         self._images.publish(self._image)
         self._infos.publish(self._info)
 
-    def costmap(self, grid: Grid) -> None:
+    def points(self, points: Floats) -> None:
+        """Obstacles round the base."""
+        xyz = np.insert(points, 2, 0.5, axis=1).astype(np.float32)
+        header = Header(stamp=self._stamp, frame_id=BASE)
+        fields = [
+            PointField(name=name, offset=4 * number, datatype=PointField.FLOAT32, count=1)
+            for number, name in enumerate("xyz")
+        ]
+        size = {"height": 1, "width": len(xyz), "point_step": 12, "row_step": xyz.nbytes}
+        cloud = PointCloud2(header=header, fields=fields, data=array("B", xyz.tobytes()), **size)
+        self._publisher(PointCloud2, "points").publish(cloud)
+
+    def grid(self, topic: str, grid: Grid) -> None:
         message = OccupancyGrid(header=Header(stamp=self._stamp, frame_id="map"))
-        message.data, info = array("b", grid.cells.tobytes()), message.info
+        message.data, info = array("b", grid.cells.astype(np.int8).tobytes()), message.info
         info.resolution, (info.height, info.width) = grid.resolution, grid.cells.shape
         _fill(info.origin.position, info.origin.orientation, grid.origin.matrix)
-        self._costmaps.publish(message)
+        self._publisher(OccupancyGrid, topic).publish(message)
 
 
 def _link(stamp: Time, parent: str, child: str, matrix: Floats) -> TransformStamped:

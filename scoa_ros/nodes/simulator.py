@@ -1,79 +1,68 @@
-"""The simulator node: a robot in a generated house, with the topics and actions of a Nav2 robot.
-
-Its clock jumps ahead by what each move would take, so a search runs as fast as the computer allows.
-"""
+"""The simulator node: a robot in a generated house, for the real Nav2 or with a stand-in for it."""
 
 import math
 import time
-from collections.abc import Iterator
+from functools import partial
 
-from scoa_ros.dialogue.questions import Question
-from scoa_ros.geometry.pose import Pose
+from geometry_msgs.msg import Twist, TwistStamped
+
 from scoa_ros.nodes import parameters
-from scoa_ros.nodes.actions import Actions, Move
-from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
-from scoa_ros.nodes.sensors import Sensors
+from scoa_ros.nodes.base import ScoaNode, main
+from scoa_ros.nodes.feeds import Feed
+from scoa_ros.nodes.stage import Stage
 from scoa_ros.perception.vocabulary import clean_name
+from scoa_ros.sim.body import Body
 from scoa_ros.sim.episode import Episode
 from scoa_ros.sim.eyes import photograph
-from scoa_ros.sim.person import SimulatedPerson
 from scoa_ros.sim.renderer import Renderer
 
-_TICK, _SLOW_TICK = 0.05, 0.5
-"""Seconds by the wall clock. Costmaps, and pictures under way, come at the slow one."""
+_TICK = 0.025
+_WATCHDOG = 0.5
+"""Seconds without a command, after which the base stops."""
 
 
 class SimulatorNode(ScoaNode):
     def __init__(self) -> None:
         super().__init__("scoa_simulator")
         settings = self.read_parameters(parameters.Simulator)
-        hidden = settings.hidden and clean_name(settings.hidden)
-        self._episode = Episode.generate(settings.house, hidden)
-        self._body, self._renderer = self._episode.body(), Renderer(self._episode.house)
-        self._person = SimulatedPerson(self._episode, self._body)
-        self._pace, self._busy_until, self._slow_tick = settings.pace, 0.0, -math.inf
-        self._seen_from: Pose | None = None
-        self._sensors, self._actions = Sensors(self), Actions(self, self._drive, self._spin)
-        self._truth = self.json_publisher("scoa/truth", LATCHED)
-        self._reply = self.json_publisher("scoa/reply")
-        if settings.person:
-            self.on_json("scoa/spoken", self._answer)
-        self.every(_TICK, self._tick)
+        episode = Episode.generate(settings.house, settings.hidden and clean_name(settings.hidden))
+        body = episode.body()
+        if settings.known_map:
+            body.learn_map()
+        camera = partial(photograph, body, Renderer(episode.house))
+        stage = Stage(self, body, camera, episode, person=settings.person)
+        if settings.nav2:
+            self.every(_TICK, _Wheels(self, stage, body, settings.pace or 1).tick)
+        else:
+            stage.stand_in_for_nav2(settings.pace)
 
-    def _answer(self, asked: Json) -> None:
-        self._reply({"id": asked["id"], "reply": self._person.ask(Question.from_json(asked)).value})
 
-    def _drive(self, goal: Pose) -> Move:
-        route = self._body.route_to(goal)
-        return None if route is None else self._body.follow(route, goal.yaw)
+class _Wheels:
+    """The base as Nav2 has it: commands come in on cmd_vel, and a map and obstacles go out."""
 
-    def _spin(self, angle: float) -> Iterator[None]:
-        self._body.turn(angle)
-        yield
+    def __init__(self, node: ScoaNode, stage: Stage, body: Body, pace: float) -> None:
+        self._stage, self._body, self._pace = stage, body, pace
+        self._commands = Feed(node, "", "cmd_vel", Twist, TwistStamped)
+        self._ticks, self._moved = 0, -math.inf
 
-    def _tick(self) -> None:
-        free = time.monotonic() >= self._busy_until
-        self._body.seconds += _TICK if free else _TICK / 50
-        before = self._body.seconds
-        self._actions.tick(self._publish, advance=free)
-        if self._pace and free:
-            self._busy_until = time.monotonic() + (self._body.seconds - before) / self._pace
-
-    def _publish(self, moving: bool) -> None:
-        body, sensors = self._body, self._sensors
+    def tick(self) -> None:
+        body, sensors, speeds = self._body, self._stage.sensors, (0.0, 0.0)
+        if not self._commands.problem(_WATCHDOG):
+            twist = getattr(command := self._commands.message, "twist", command)
+            speeds = twist.linear.x, twist.angular.z
+        # The clock waits while a picture is drawn, so a slow computer never makes the base deaf.
+        body.roll(*speeds, _TICK * self._pace)
+        self._moved = time.monotonic() if any(speeds) else self._moved
         sensors.place(body.seconds, body.map_from_odom, body.odometry)
-        sensors.scan(body.scan())
-        due, moved = time.monotonic() - self._slow_tick > _SLOW_TICK, self._seen_from != body.pose
-        if moving and not due:
-            return
-        if due or moved:
-            sensors.costmap(body.costmap())
-            success = bool(self._episode.succeeds_at(body.pose.point)[0])
-            self._truth({"pose": body.pose, "success": success})
-        if moved:
-            self._frame, self._seen_from = photograph(body, self._renderer), body.pose
-        sensors.picture(self._frame)
-        self._slow_tick = time.monotonic() if due else self._slow_tick
+        self._ticks += 1
+        if self._ticks % 4 == 0:
+            if time.monotonic() - self._moved < 0.2:
+                body.sense()
+            sensors.scan(body.scan())
+            sensors.points(body.obstacles())
+            self._stage.show(moving=time.monotonic() - self._moved < 0.08)
+        if self._ticks % 40 == 1:
+            sensors.grid("map", body.map())
 
 
 def run() -> None:

@@ -16,6 +16,7 @@ from typing import Any
 from scoa_ros.errors import ScoaError
 from scoa_ros.files import shipped
 from scoa_ros.nodes import interfaces
+from scoa_ros.nodes.parameters import in_namespace
 
 _PR_SET_PDEATHSIG = 1
 
@@ -26,7 +27,7 @@ class Team:
 
     def __init__(self) -> None:
         self.namespace = f"/scoa_{secrets.token_hex(4)}"
-        self._variables = interfaces.environment()
+        interfaces.load()
         self._scratch = tempfile.TemporaryDirectory(prefix="scoa-")
         self.processes: dict[str, subprocess.Popen] = {}
 
@@ -47,7 +48,7 @@ class Team:
 
     @property
     def ros_arguments(self) -> list[str]:
-        return ["--ros-args", "-r", f"__ns:={self.namespace}"]
+        return in_namespace(self.namespace)
 
     def start(self, name: str, parameters: Mapping[str, Any]) -> None:
         file = Path(self._scratch.name) / f"{name}.yaml"
@@ -60,7 +61,7 @@ class Team:
         with self._log(name).open("ab") as log:
             self.processes[name] = subprocess.Popen(
                 command,
-                env=os.environ | self._variables | {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}"},
+                env=os.environ | {"RCUTILS_CONSOLE_OUTPUT_FORMAT": "{message}"},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

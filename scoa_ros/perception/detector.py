@@ -14,10 +14,10 @@ from scoa_ros.perception.panorama import Panorama
 from scoa_ros.perception.ranging import range_from_depth
 from scoa_ros.perception.sighting import BELIEVED, GLIMPSED, Sighting
 from scoa_ros.perception.survey import Surveyor
-from scoa_ros.perception.vocabulary import EVERYDAY, LANDMARKS
+from scoa_ros.perception.vocabulary import EVERYDAY, LANDMARKS, STAIRS
 
 CLOSE_LOOKS_PER_LABEL = 4
-CLOSE_LOOKS_AT_LANDMARKS = 3
+CLOSE_LOOKS_AT_LANDMARKS, CLOSE_LOOKS_AT_STAIRS = 3, 2
 _FAINTEST_TARGET, _FAINTEST_LANDMARK = -5.0, -3.5
 """Survey logits below which a box gets no close look."""
 _SAME_THING = 0.82
@@ -44,7 +44,7 @@ class Detector:
     def detect(
         self, panorama: Panorama, labels: Sequence[str], *, landmarks: bool = True
     ) -> list[Sighting]:
-        """Sightings and glimpses of each label, then the landmarks that are believed.
+        """Sightings and glimpses of each label, then the landmarks and stairs that are believed.
 
         What is found for one label does not depend on the others.
         """
@@ -61,6 +61,10 @@ class Detector:
                 # A look only lowers a score, so a quick one does where belief is out of reach.
                 patches = SHARP if expit(survey[box] + _BIAS) >= BELIEVED else QUICK
                 candidates.append((label, survey[box], box, patches))
+        if landmarks and STAIRS not in labels:
+            survey = everyday[:, EVERYDAY.index(STAIRS)]
+            for box in _best_apart(boxes, survey, CLOSE_LOOKS_AT_STAIRS, _FAINTEST_LANDMARK):
+                candidates.append((STAIRS, survey[box], box, QUICK))
         promise = (everyday + log_softmax(everyday, axis=1) / 2)[:, : len(LANDMARKS)].max(axis=1)
         most = math.ceil(CLOSE_LOOKS_AT_LANDMARKS * panorama.covered.any(axis=0).mean())
         marks = _best_apart(boxes, promise, most * landmarks, _FAINTEST_LANDMARK)
@@ -75,7 +79,8 @@ class Detector:
         found = [
             (label, score, box)
             for label, survey, box, patches in candidates
-            if (score := expit(survey + self._odds(crops[box, patches], label) + _BIAS)) >= GLIMPSED
+            if (score := expit(survey + self._odds(crops[box, patches], label) + _BIAS))
+            >= (GLIMPSED if label in labels else BELIEVED)
         ]
         for box in marks:
             crop = crops[box, SHARP if box in sharp else QUICK]

@@ -9,21 +9,32 @@ import cv2
 import numpy as np
 
 from scoa_ros.arrays import Floats
-from scoa_ros.geometry.camera import Camera, Frame
-from scoa_ros.geometry.pose import Pose
+from scoa_ros.geometry.camera import Camera, Frame, Sphere
+from scoa_ros.geometry.pose import Pose, wrap
 from scoa_ros.perception.panorama import MAX_WIDTH, Panorama
 
 OVERLAP = math.radians(8)
 """Between neighbouring frames of a turn, so that a sloppy turn leaves no gap."""
 
 
-def turn_steps(sweep: float) -> int:
-    """How many frames, each `sweep` radians wide, a full turn needs."""
-    return math.ceil(math.tau / max(sweep - OVERLAP, sweep / 2))
+def turn_steps(sweep: float, arc: float = math.tau) -> int:
+    """How many frames, each `sweep` radians wide, it takes to cover an arc."""
+    return math.ceil(arc / max(sweep - OVERLAP, sweep / 2))
+
+
+def widest_gap(frames: Sequence[Frame]) -> float:
+    """Radians of horizon, in one piece, that none of the frames shows."""
+    facings, halves = np.transpose([(frame.facing, frame.sweep / 2) for frame in frames])
+    edges = (facings + halves)[:, None]
+    covered = (np.abs(wrap(edges - facings)) < halves - 1e-6).any(axis=1)
+    gaps = ((facings - halves - edges + 1e-6) % math.tau).min(axis=1)
+    return float(gaps[~covered].max(initial=0))
 
 
 def stitch(frames: Sequence[Frame], yaw: float) -> Panorama:
     """The panorama centred on `yaw`, an angle in the frames' odometry frame."""
+    if isinstance(frames[-1].camera, Sphere):
+        frames = frames[-1:]
     height = min(round(math.pi * frames[0].camera.fx), MAX_WIDTH // 2)
     width = 2 * height
     image, best = np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.float32)
@@ -77,7 +88,8 @@ def _patch(camera: Camera, tilt: tuple[float, ...], height: int) -> _Patch:
         parts = level * np.cos(heading), level * np.sin(heading), np.sin(elevation)
         rays = np.stack(np.broadcast_arrays(*parts), axis=-1) @ np.reshape(tilt, (3, 3))
         pixels, inside = camera.project(rays)
-        return pixels, rays[..., 2] * inside, level / np.maximum(rays[..., 2], 1e-3)
+        depth = camera.depth_of(rays)
+        return pixels, depth * inside, level / np.maximum(depth, 1e-3)
 
     step = 16
     rough = project(np.arange(0, height, step), np.arange(0, 2 * height, step))[1]

@@ -5,6 +5,7 @@ import unicodedata
 from scoa_ros.errors import ScoaError
 
 MAX_NAME_LENGTH = 80
+STAIRS = "stairs"
 
 # fmt: off
 LANDMARKS = (
@@ -19,7 +20,7 @@ EVERYDAY = (
     *LANDMARKS, "bag", "ball", "basket", "bench", "blanket", "book", "bottle", "bowl",
     "cardboard box", "ceiling", "ceiling light", "clock", "clothes", "coffee maker", "curtain",
     "door", "doorway", "fan", "floor", "kettle", "laptop", "microwave", "mirror", "mug", "person",
-    "picture", "pillow", "radiator", "rug", "shelf", "shoes", "speaker", "stairs", "stool",
+    "picture", "pillow", "radiator", "rug", "shelf", "shoes", "speaker", STAIRS, "stool",
     "towel", "toy", "trash can", "vase", "wall", "window",
 )
 """What else a picture taken in a home is likely to show."""

@@ -14,6 +14,7 @@ from scoa_ros.mapping.approach import stopping_node, viewing_node
 from scoa_ros.mapping.chart import Chart
 from scoa_ros.mapping.leads import Lead
 from scoa_ros.mapping.memory import Memory
+from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.perception.sighting import Observation
 from scoa_ros.policy.policies import Policy
 from scoa_ros.policy.situation import lead_features, situation
@@ -81,7 +82,8 @@ class Agent:
 
     def observe(self, observation: Observation, costmap: Grid) -> None:
         start = ([] if self._carried else self.memory.observations[:1]) + [observation]
-        self._chart = Chart(costmap, start[0].pose.point, self._radius)
+        stairs = Stairs([*self.memory.observations, observation])
+        self._chart = Chart(costmap, start[0].pose.point, self._radius, stairs)
         self._pose = observation.pose
         self.memory.add(observation, self._chart)
         self._places = self.memory.places(self._chart)

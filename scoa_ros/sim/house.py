@@ -60,12 +60,16 @@ class House:
         return grid.with_cells(grid.cells | self.paint(hung).cells)
 
     @cached_property
+    def solid(self) -> Grid:
+        """What the robot can run into."""
+        low = [thing.footprint for thing in self.things if thing.elevation < ROBOT_HEIGHT]
+        return self.paint(self.walls + low)
+
+    @cached_property
     def passable(self) -> Grid:
         """Where the robot's body fits, less the roadmap's nodes that it cannot get to."""
-        low = [thing.footprint for thing in self.things if thing.elevation < ROBOT_HEIGHT]
-        solid = self.paint(self.walls + low)
-        fits = clearance(solid.cells > 0, RESOLUTION) > ROBOT_RADIUS
-        passable = solid.with_cells(fits & (self.paint([self.plan.outline]).cells > 0))
+        fits = clearance(self.solid.cells > 0, RESOLUTION) > ROBOT_RADIUS
+        passable = self.solid.with_cells(fits & (self.paint([self.plan.outline]).cells > 0))
         roadmap = Roadmap(passable)
         rows, columns = np.array(roadmap.cells)[:, roadmap.cut_off()]
         passable.cells[rows, columns] = False

@@ -6,7 +6,7 @@ from scoa_ros.dialogue.questions import CONE, Question
 from scoa_ros.dialogue.replies import Reply
 from scoa_ros.geometry.pose import angle_of, length_of, wrap
 from scoa_ros.mapping.routes import SET_OFF
-from scoa_ros.sim.body import Body
+from scoa_ros.sim.body import Vehicle
 from scoa_ros.sim.episode import Episode
 
 QUESTION_SECONDS = 5.0
@@ -31,7 +31,7 @@ class SimulatedPerson:
     """One who is not `present` never answers, and the robot's wait costs the same time."""
 
     def __init__(
-        self, episode: Episode, body: Body, *, wrong: float = 0.0, present: bool = True
+        self, episode: Episode, body: Vehicle, *, wrong: float = 0.0, present: bool = True
     ) -> None:
         self._episode, self._body, self._wrong, self._present = episode, body, wrong, present
         self._rng = np.random.default_rng([episode.house.seed, 5])

@@ -1,0 +1,1 @@
+"""Gazebo: its worlds, its installation, and a robot in it that needs no Nav2."""
