@@ -10,12 +10,15 @@ else
 EXTRAS := ros,dev
 endif
 
-.PHONY: install demo test lint
+.PHONY: install demo gazebo test lint
 
 install: .venv/installed
 
 demo: install
 	$(BIN)/scoa demo $(ARGS)
+
+gazebo: install
+	$(BIN)/scoa demo --gazebo $(ARGS)
 
 test: lint
 	$(BIN)/pytest $(ARGS)

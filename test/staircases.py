@@ -45,7 +45,9 @@ def turn_beside_stairs(seed, *, up):
             yield block(x + 0.1, well.y1 - 0.04, x + 0.14, well.y1, top, max(top, 0) + 0.9, wood)
 
     edge = np.array([well.x0, well.centre[1]])
-    stand = np.array([max(edge[0] - rng.uniform(1, 2.5), room.x0 + 0.4), y0 + rng.uniform(0.5, 2.5)])
+    stand = np.array(
+        [max(edge[0] - rng.uniform(1, 2.5), room.x0 + 0.4), y0 + rng.uniform(0.5, 2.5)]
+    )
     body = Body(house, Pose.at(stand, angle_of(edge - stand) + rng.uniform(0, math.tau)), rng)
     with patch.object(renderer, "building", building):
         return turn(body, renderer.Renderer(house)), body, edge

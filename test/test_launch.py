@@ -1,36 +1,31 @@
 """The launch files under the real `ros2 launch`, wherever that and a built workspace are."""
 
-import json
 import math
-import shutil
-import signal
 import subprocess
 
 import pytest
+from launching import ROS2, launched, needs, needs_nav2
 from recordings import blobs, record, track_of
 
-from scoa_ros.nodes.team import Team
-from scoa_ros.nodes.waiting import poll
-
-ROS2 = shutil.which("ros2")
-pytestmark = pytest.mark.skipif(
-    not ROS2 or subprocess.run([ROS2, "pkg", "prefix", "scoa_ros"], capture_output=True).returncode,
-    reason="Needs `ros2 launch`, and scoa_ros built and sourced in a colcon workspace.",
-)
-QUIET = "speak:=false", "listen:=false"
+pytestmark = needs("scoa_ros")
 
 
-def launched(out, file, *arguments):
-    """The record of the search that it runs."""
-    with Team():
-        command = [ROS2, "launch", "scoa_ros", file, f"out:={out}", *QUIET, *arguments]
-        launch = subprocess.Popen(command, stdin=subprocess.DEVNULL)
-        try:
-            poll(lambda: (out / "report.html").exists() or launch.poll() is not None, 400)
-        finally:
-            launch.send_signal(signal.SIGINT)
-            launch.wait(30)
-    return json.loads((out / "run.json").read_bytes())
+@needs_nav2
+def test_a_search_that_the_real_nav2_drives(tmp_path):
+    run = launched(
+        tmp_path, "sim.launch.py", "house:=5", "target:=refrigerator", "nav2:=true", "pace:=3"
+    )
+    assert run["outcome"] == "found"
+    assert len(run["goals"]) > 1
+
+
+@needs("ros_gz_bridge", "slam_toolbox", "nav2_bt_navigator")
+def test_gazebo_with_its_bridge_and_slam(tmp_path):
+    run = launched(
+        tmp_path, "gazebo.launch.py", "house:=5", "target:=bed", "rviz:=false", "time_limit:=40"
+    )
+    assert run["outcome"] in ("found", "not_found")
+    assert max(math.dist(pose[:2], run["path"][0][:2]) for pose in run["path"]) > 1
 
 
 def test_a_search_in_the_simulator(tmp_path):
@@ -62,8 +57,15 @@ def test_with_no_robot_nothing_moves_and_it_says_what_is_missing(tmp_path):
     assert "/absent/odom" in run["reason"]
 
 
-def test_a_bad_argument_starts_nothing():
-    command = [ROS2, "launch", "scoa_ros", "robot.launch.py", "radius:=far"]
+@pytest.mark.parametrize(
+    ("argument", "words"),
+    [
+        ("radius:=far", "radius = 'far'. Make it a number"),
+        ("nodes:=policy,eyes", "No node is named eyes"),
+    ],
+)
+def test_a_bad_argument_starts_nothing(argument, words):
+    command = [ROS2, "launch", "scoa_ros", "robot.launch.py", argument]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert "radius = 'far'. Make it a number" in done.stdout + done.stderr
+    assert words in done.stdout + done.stderr
     assert "process started" not in done.stdout

@@ -4,10 +4,12 @@ import json
 import math
 import signal
 import time
+from contextlib import ExitStack
 
 import pytest
 from action_msgs.msg import GoalStatus
 from bystander import LIVE, beside
+from launching import nav2, needs_nav2
 from sensor_msgs.msg import BatteryState
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
@@ -17,12 +19,28 @@ from scoa_ros.nodes.team import Team
 from scoa_ros.nodes.waiting import poll
 
 
-@pytest.fixture(scope="module")
-def robot(tmp_path_factory, detector):
+@pytest.fixture(scope="module", params=["stand-in", pytest.param("Nav2", marks=needs_nav2)])
+def robot(request, tmp_path_factory, detector):
     settings = {"house": 7, "pace": 2, "person": False, "out": str(tmp_path_factory.mktemp("runs"))}
-    settings |= {"reply_timeout": 3, "speak": False, "listen": False}
-    with beside(["simulator", "panorama", "policy", "speech", "guard"], settings) as bystander:
+    settings |= {
+        "reply_timeout": 3,
+        "speak": False,
+        "listen": False,
+        "nav2": request.param == "Nav2",
+    }
+    nodes = "simulator", "panorama", "policy", "speech", "guard"
+    with beside(nodes, settings) as bystander, ExitStack() as bystander.nav2:
+        if settings["nav2"]:
+            bystander.nav2.enter_context(nav2(bystander.team.namespace))
         yield bystander
+
+
+def drives(robot):
+    """The id of the goal, once Nav2 drives to one."""
+    assert poll(lambda: (robot.status["goal"] or {}).get("pose"), 120), robot.status
+    goal = bytes.fromhex(robot.status["goal"]["id"])
+    assert poll(lambda: robot.goals.get(goal) in LIVE, 5)
+    return goal
 
 
 def test_nothing_moves_without_a_target(robot):
@@ -106,16 +124,50 @@ def test_it_stays_on_its_dock_and_goes_back_on_a_low_battery(robot):
     )
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-def test_no_goal_outlives_the_policy_node(robot, number):
-    robot.start("simulator", pace=0.05)
-    time.sleep(3)  # Until the old simulator's odometry is stale.
-    robot.set_moving()
-    (goal,) = (goal for goal, status in robot.goals.items() if status in LIVE)
-    robot.team.processes["policy"].send_signal(number)
-    assert poll(lambda: robot.goals[goal] == GoalStatus.STATUS_CANCELED, 10)
-    robot.start("policy")
-    assert robot.status["search"] is None
+def test_it_yields_to_someone_elses_goal(robot):
+    robot.search("piano")
+    drives(robot)
+    theirs = robot.send_someone_elses_goal(*robot.status["goal"]["pose"][:2])
+    assert robot.ending()["reason"] == "Someone else has taken Nav2 over."
+    assert robot.goals[bytes(theirs.goal_id.uuid)] != GoalStatus.STATUS_CANCELED
+    theirs.cancel_goal()
+
+
+@pytest.mark.parametrize("how", ["cancel", "target", "SIGINT", "SIGTERM", "SIGKILL", "SIGSTOP"])
+def test_no_goal_outlives_its_search_or_the_policy_node(robot, how):
+    if not robot.settings["nav2"] and how in ("cancel", "target", "SIGINT", "SIGSTOP"):
+        pytest.skip("The stand-in is spared the cases that add little to the others.")
+    if not robot.settings["nav2"]:
+        robot.start("simulator", pace=0.05)
+        time.sleep(3)  # Until the old simulator's odometry is stale.
+    robot.search("piano")
+    assert poll(robot.moving, 60)
+    goal = drives(robot) if robot.settings["nav2"] else bytes.fromhex(robot.status["goal"]["id"])
+    policy = robot.team.processes["policy"]
+    began = time.monotonic()
+    if how.startswith("SIG"):
+        policy.send_signal(signal.Signals[how])
+    else:
+        robot.stop() if how == "cancel" else robot.target.publish(String(data="mug"))
+    assert poll(lambda: robot.goals[goal] not in LIVE, 10)
+    print(f"{how}: the goal ended after {time.monotonic() - began:.2f} s")
+    assert robot.goals[goal] == GoalStatus.STATUS_CANCELED
+    if how.startswith("SIG"):
+        policy.kill()
+        robot.start("policy")
+        assert robot.status["search"] is None
+
+
+def test_the_search_outlasts_a_restart_of_the_real_nav2(robot):
+    if not robot.settings["nav2"]:
+        pytest.skip("test_field.py restarts the stand-in.")
+    robot.search("piano")
+    first = drives(robot)
+    robot.nav2.close()
+    robot.nav2.enter_context(nav2(robot.team.namespace))
+    assert poll(lambda: (robot.status["goal"] or {}).get("id") != first.hex(), 60)
+    drives(robot)
+    assert robot.stop()["outcome"] == "cancelled"
 
 
 @pytest.mark.parametrize(

@@ -26,8 +26,10 @@ class Actions:
         def navigate(request: NavigateToPose.Goal) -> Move:
             return drive(pose_of(request.pose.pose)) if frame_of(request.pose) == "map" else None
 
-        self._serve(NavigateToPose, NAVIGATE, navigate)
-        self._serve(Spin, SPIN, lambda request: spin(request.target_yaw))
+        self.servers = [
+            self._serve(NavigateToPose, NAVIGATE, navigate),
+            self._serve(Spin, SPIN, lambda request: spin(request.target_yaw)),
+        ]
 
     def tick(self, publish: Callable[[bool], None], *, advance: bool = True) -> None:
         """Goes a stretch further. `publish` is told whether the move goes on, before any result."""
@@ -41,7 +43,7 @@ class Actions:
         if not moving:
             self._end(lambda goal: goal.canceled() if cancelled else goal.succeed())
 
-    def _serve(self, kind: Any, name: str, begin: Callable[[Any], Move]) -> None:
+    def _serve(self, kind: Any, name: str, begin: Callable[[Any], Move]) -> ActionServer:
         async def execute(goal: Any) -> Any:
             self._end(lambda goal: goal.abort())
             if (stretches := begin(goal.request)) is None:
@@ -51,7 +53,7 @@ class Actions:
                 await ended
             return kind.Result()
 
-        ActionServer(
+        return ActionServer(
             self._node, kind, name, execute, cancel_callback=lambda _: CancelResponse.ACCEPT
         )
 

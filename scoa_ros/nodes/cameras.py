@@ -6,17 +6,22 @@ from typing import Any, NamedTuple
 
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image, LaserScan
 
+from scoa_ros.arrays import Floats
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.grid import Scan
+from scoa_ros.messages import images
 from scoa_ros.messages.senses import Senses, frame
 from scoa_ros.messages.spatial import frame_of, stamp_of
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import Json, ScoaNode
 from scoa_ros.nodes.feeds import Feed, feed_senses
+from scoa_ros.perception import timing
 
 _LATEST_FRAME = 3.0
 """Seconds. A stamp further behind the odometry's than this is from another clock."""
+_GLANCE = 0.08
+"""Seconds between the frames that are compared."""
 _SETTLE = 1.0
 """Seconds that a frame with no usable stamp is given to come through the camera's pipeline."""
 
@@ -40,6 +45,8 @@ class _Camera:
         self.info = Feed(node, "camera_info_topic", lens.info, CameraInfo)
         self.depth = Feed(node, "depth_topic", lens.depth, Image) if lens.depth else None
         self.frame = lens.frame
+        self.kept: Floats | None = None
+        """A thumbnail of the last frame that was used."""
 
 
 class Cameras:
@@ -90,22 +97,27 @@ class Cameras:
         return problems
 
     def _expose(self, camera: _Camera, after: float, asked: float) -> Exposure:
-        senses = self.senses
+        senses, earlier, sampled = self.senses, None, -1e9
         while True:
             if problems := self.problems():
                 raise StaleError(problems[0])
             waited, arrived = time.monotonic() - asked, camera.image.arrived - asked
             turned = senses.transforms.newest(senses.odom_frame, senses.base_frame) >= after
-            if arrived > 0 and (turned or waited > _SETTLE):
-                stamp = stamp_of(image := camera.image.message)
-                if after <= stamp <= senses.odom_stamp + 0.1:
+            if arrived > sampled + _GLANCE:
+                stamp, sampled = stamp_of(image := camera.image.message), arrived
+                glance = timing.thumbnail(images.picture(image))
+                # A clock that runs ahead makes a frame from the turn look fresh.
+                still = arrived > _SETTLE or timing.has_settled(camera.kept, earlier, glance)
+                earlier = glance
+                fresh = arrived > 0 and after <= stamp <= senses.odom_stamp + 0.1
+                if fresh and still and (turned or waited > _SETTLE):
                     break
                 merely_late = after - _LATEST_FRAME < stamp < after
                 if arrived > (_LATEST_FRAME + _SETTLE if merely_late else _SETTLE):
                     stamp = senses.odom_stamp
                     break
             time.sleep(0.01)
-        info = camera.info.message or CameraInfo()
+        camera.kept, info = glance, camera.info.message or CameraInfo()
         depth = camera.depth.message if camera.depth else None
         for message in filter(None, [image, info, depth]):
             message.header.frame_id = camera.frame

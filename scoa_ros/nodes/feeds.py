@@ -71,9 +71,7 @@ class Feed:
             fitting = [topic for topic in fitting if topic.endswith("global_costmap/costmap")]
         if offers := self._node.get_publishers_info_by_topic(self.topic):
             if offers[0].topic_type in self._kinds:
-                return (
-                    f"Nothing has come on {self.topic} yet. Check that its publisher is active."
-                )
+                return f"Nothing has come on {self.topic} yet. Check that its publisher is active."
             return (
                 f"{self.topic} carries {offers[0].topic_type}, not {' or '.join(self._kinds)}. "
                 f"Start with {self._parameter}:={fitting[0] if fitting else 'TOPIC'}."

@@ -62,7 +62,7 @@ def describe(
         values = parameters.of_launch({name: given[name] for name in ["params_file", *known]})
         if sandbox:
             values = {name: value for name, value in values.items() if name not in _ROBOTS_OWN}
-        values |= fixed | {"use_sim_time": _is_true(given, "use_sim_time")}
+        values |= fixed | {"use_sim_time": is_true(given, "use_sim_time")}
         target = given["target"] and clean_name(given["target"])
         if "simulator" in nodes and target:
             values.setdefault("hidden", target)
@@ -86,7 +86,7 @@ def describe(
             for name in dict.fromkeys([*here, "guard"])
             if name != "recorder" or values.get("record")
         ]
-        if _is_true(given, "rviz"):
+        if is_true(given, "rviz"):
             actions.append(
                 Node(
                     package="rviz2",
@@ -153,7 +153,7 @@ def nav2(namespace: str) -> list[Node]:
     ]
 
 
-def _is_true(given: Mapping[str, str], name: str) -> bool:
+def is_true(given: Mapping[str, str], name: str) -> bool:
     if (word := given[name].lower()) not in ("true", "false", "1", "0"):
         raise ScoaError(f"The launch command has {name} = {given[name]!r}. Make it true or false.")
     return word in ("true", "1")

@@ -52,6 +52,8 @@ class Nav2Robot:
         self._deadline = settings.time_limit
         self.frame = ""
         """The map's."""
+        self._overshoot = 0.0
+        """Of the last spin. The next is asked for that much less."""
         self._seen: list[Observation] = []
         self._trail: list[Pose] = []
         self._seconds, self._clock = 0.0, math.nan
@@ -86,19 +88,24 @@ class Nav2Robot:
         if gap < OVERLAP:
             return True
         steps, senses = turn_steps(sweep, gap + sweep), self._senses
-        step, turned, overshoot = (gap + sweep) / steps, 0.0, 0.0
-        for number in range(1, 2 * steps):
-            before, placed, asked = senses.pose(), senses.odom_in(self.frame), step - overshoot
+        step, turned, actual = (gap + sweep) / steps, 0.0, 0.0
+        for number in range(1, 3 * steps):
+            before, placed = senses.pose(), senses.odom_in(self.frame)
+            # A spin that overshot has left a gap behind it.
+            asked = -actual / 2 if actual > sweep else step - self._overshoot
             finished = self._move(partial(self._nav2.spin, asked))
             self._eyes.capture(target, number, after=self._settled())
             shifted = wrap(senses.odom_in(self.frame).yaw - placed.yaw)
             if before.distance_to(senses.pose().point) > _JUMP or abs(shifted) > _JUMP / 2:
                 return False
             actual = asked + wrap(senses.pose().yaw - before.yaw - asked)
-            overshoot = min(max(actual - asked, -step / 4), step / 2)
+            if asked > 0:
+                self._overshoot = min(max(actual - asked, -step / 4), step / 2)
             if not finished:
                 self._tell("My turn was blocked, so I have seen only a part of this place.")
-            if not finished or (turned := turned + actual) >= gap + OVERLAP / 4:
+            if not finished or (
+                (turned := turned + actual) >= gap + OVERLAP / 4 and actual <= sweep
+            ):
                 break
         return True
 

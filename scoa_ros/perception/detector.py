@@ -20,6 +20,8 @@ CLOSE_LOOKS_PER_LABEL = 4
 CLOSE_LOOKS_AT_LANDMARKS, CLOSE_LOOKS_AT_STAIRS = 3, 2
 _FAINTEST_TARGET, _FAINTEST_LANDMARK = -5.0, -3.5
 """Survey logits below which a box gets no close look."""
+_STAIRS_DOUBT = 1.5, 3.0
+"""Taken off the log odds of stairs that rise above the camera, and of those that do not."""
 _SAME_THING = 0.82
 """Names whose text embeddings are closer than this do not compete: "couch" and "sofa"."""
 _BIAS = 4.6
@@ -61,10 +63,6 @@ class Detector:
                 # A look only lowers a score, so a quick one does where belief is out of reach.
                 patches = SHARP if expit(survey[box] + _BIAS) >= BELIEVED else QUICK
                 candidates.append((label, survey[box], box, patches))
-        if landmarks and STAIRS not in labels:
-            survey = everyday[:, EVERYDAY.index(STAIRS)]
-            for box in _best_apart(boxes, survey, CLOSE_LOOKS_AT_STAIRS, _FAINTEST_LANDMARK):
-                candidates.append((STAIRS, survey[box], box, QUICK))
         promise = (everyday + log_softmax(everyday, axis=1) / 2)[:, : len(LANDMARKS)].max(axis=1)
         most = math.ceil(CLOSE_LOOKS_AT_LANDMARKS * panorama.covered.any(axis=0).mean())
         marks = _best_apart(boxes, promise, most * landmarks, _FAINTEST_LANDMARK)
@@ -79,8 +77,7 @@ class Detector:
         found = [
             (label, score, box)
             for label, survey, box, patches in candidates
-            if (score := expit(survey + self._odds(crops[box, patches], label) + _BIAS))
-            >= (GLIMPSED if label in labels else BELIEVED)
+            if (score := expit(survey + self._odds(crops[box, patches], label) + _BIAS)) >= GLIMPSED
         ]
         for box in marks:
             crop = crops[box, SHARP if box in sharp else QUICK]
@@ -88,10 +85,21 @@ class Detector:
             scores = expit(everyday[box, : len(LANDMARKS)] + close + _BIAS)
             if scores.max() >= BELIEVED and (label := LANDMARKS[scores.argmax()]) not in labels:
                 found.append((label, scores.max(), box))
+        if landmarks and STAIRS not in labels:
+            found += self._stairs(panorama, boxes, everyday[:, EVERYDAY.index(STAIRS)])
         return [
             range_from_depth(Sighting(label, float(score), *boxes[box].tolist()), panorama)
             for label, score, box in found
         ]
+
+    def _stairs(self, panorama: Panorama, boxes: Floats, survey: Floats) -> list[tuple]:
+        """A false one would close a corridor, and floorboards look much like steps from above."""
+        rises = boxes[:, 1] + boxes[:, 3] / 2 > math.radians(5)
+        odds = survey + _BIAS - np.where(rises, *_STAIRS_DOUBT)
+        picks = _best_apart(boxes, odds, CLOSE_LOOKS_AT_STAIRS, 0)
+        looks = zip(picks, self._examiner.look(panorama, boxes[picks], QUICK), strict=True)
+        scores = {box: expit(odds[box] + self._odds(crop, STAIRS)) for box, crop in looks}
+        return [(STAIRS, score, box) for box, score in scores.items() if score >= BELIEVED]
 
     def _odds(self, crop: Floats, name: str) -> float:
         """The log chance that a crop shows `name` and not an everyday thing that rules it out."""

@@ -8,6 +8,7 @@ from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.grid import Scan
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.detector import Detector
+from scoa_ros.perception.drops import drops
 from scoa_ros.perception.ranging import range_from_scan
 from scoa_ros.perception.sighting import Observation
 from scoa_ros.perception.stitching import stitch
@@ -26,10 +27,12 @@ def observe(
     sightings = detector.detect(panorama, labels)
     if scan:
         sightings = [range_from_scan(sighting, scan, seen_from=base) for sighting in sightings]
+    height = float(np.mean([frame.odom_from_optical[2, 3] for frame in frames]))
+    sightings += drops(panorama, height)
     names = [*labels, *(sighting.label for sighting in sightings)]
     return Observation(
         pose=base,
-        camera_height=float(np.mean([frame.odom_from_optical[2, 3] for frame in frames])),
+        camera_height=height,
         sightings=sightings,
         view_mask=panorama.view_mask(),
         words={name: detector.embedding(name) for name in names},

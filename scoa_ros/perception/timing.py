@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from scoa_ros.arrays import Floats
+from scoa_ros.arrays import Floats, Image
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.perception.stitching import stitch
 
@@ -15,6 +15,20 @@ LARGEST_OFFSET = 2.5
 _ROWS = 450
 """Of the panorama that strips are cut from."""
 _OUTLIER = math.radians(3)
+
+
+def thumbnail(picture: Image) -> Floats:
+    """Small, and the same at any exposure."""
+    small = cv2.resize(picture, (48, 36), interpolation=cv2.INTER_AREA).mean(axis=-1)
+    return np.asarray(small / (small.mean() + 1))
+
+
+def has_settled(start: Floats | None, earlier: Floats | None, now: Floats) -> bool:
+    """Whether thumbnails show a move from `start` that is over."""
+    if earlier is None:
+        return False
+    moving = np.abs(now - earlier).mean()
+    return bool(moving < 0.015 and (start is None or np.abs(now - start).mean() > 2 * moving))
 
 
 def strip(frame: Frame) -> Floats:

@@ -8,6 +8,7 @@ from scoa_ros.dialogue.replies import Person, Reply
 from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose
+from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.perception.sighting import Observation
 from scoa_ros.search.agent import Agent, Ask, Found, GiveUp, Go
 from scoa_ros.search.limits import DEFAULT_TIME_LIMIT, MAX_FAILED_GOALS
@@ -106,7 +107,11 @@ def _steps(
     while robot.seconds() < time_limit:
         decision = deliberate(run, agent, robot.look(run.target), robot.costmap(), person, watch)
         if isinstance(decision, GiveUp):
-            return Outcome.NOT_FOUND, f"I have looked everywhere, and not found the {run.target}."
+            where = " that is clear of the stairs" * bool(len(Stairs(run.panoramas).points))
+            return (
+                Outcome.NOT_FOUND,
+                f"I have looked everywhere{where}, and not found the {run.target}.",
+            )
         if robot.go(decision.goal) and robot.trail()[-1].distance_to(decision.goal.point) < ARRIVED:
             failures = 0
             if isinstance(decision, Found):

@@ -34,10 +34,3 @@ def installed() -> Path:
             raise ScoaError("Could not install Gazebo. Check the network and the free disk space.")
         COMPLETE.touch()
     return PREFIX
-
-
-if __name__ == "__main__":
-    try:
-        installed()
-    except ScoaError as error:
-        sys.exit(str(error))
