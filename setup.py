@@ -58,6 +58,7 @@ setup(
         "sounddevice",
         "soundfile",
         "soxr",
+        "tensorboardX",
         "threadpoolctl",
         "tokenizers",
         "torch==2.14.1",

@@ -48,7 +48,9 @@
     threads: 0
 
     ## Policy node
-    # Weights from `scoa train houses`, instead of the shipped ones.
+    # `paper` needs a checkpoint, and is slow. One of: robot, paper.
+    policy: "robot"
+    # Weights from `scoa train`, instead of the shipped ones.
     checkpoint: ""
     # Metres from the start that it may go. 1 to 200.
     radius: 25.0

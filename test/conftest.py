@@ -24,6 +24,14 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def nav(data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nav")
+    for archive in (data / "nav").glob("*.tar.xz"):
+        subprocess.run(["tar", "-xf", archive, "-C", folder], check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def detector():
     return Detector()
 

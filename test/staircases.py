@@ -6,17 +6,17 @@ from unittest.mock import patch
 
 import numpy as np
 
+from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.pose import Pose, angle_of
 from scoa_ros.sim import decor, renderer
-from scoa_ros.sim.body import Body
-from scoa_ros.sim.eyes import turn
+from scoa_ros.sim.body import BASE_FROM_OPTICAL, CAMERA, Body
 from scoa_ros.sim.floorplan import Box
 from scoa_ros.sim.house import House
 
 TREAD, RISE, STEPS = 0.26, 0.18, 9
 
 
-def turn_beside_stairs(seed, *, up):
+def turn_beside_stairs(seed, *, up, depth=False):
     """The frames of a turn, the robot's body, and the middle of the nearest step's edge."""
     house, rng = House.generate(seed), np.random.default_rng(seed)
     room = max(house.plan.rooms, key=lambda room: room.box.size.min()).box
@@ -50,4 +50,10 @@ def turn_beside_stairs(seed, *, up):
     )
     body = Body(house, Pose.at(stand, angle_of(edge - stand) + rng.uniform(0, math.tau)), rng)
     with patch.object(renderer, "building", building):
-        return turn(body, renderer.Renderer(house)), body, edge
+        drawing, frames = renderer.Renderer(house), []
+    for _ in range(6):
+        body.turn(math.tau / 6)
+        image, depths, _ = drawing.render(CAMERA, body.pose.matrix @ BASE_FROM_OPTICAL)
+        placed = body.odometry.matrix @ BASE_FROM_OPTICAL
+        frames.append(Frame(image, CAMERA, placed, depths if depth else None))
+    return frames, body, edge

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from scoa_ros.errors import ScoaError
 
 _LAST_SEED = 2**31 - 1
+_BENCHMARKS = "cvdn", "reverie"
 _ROLES = "image", "camera_info", "depth", "odom", "scan", "map"
 
 
@@ -64,6 +65,23 @@ def parser() -> argparse.ArgumentParser:
     shared: dict[str, dict[str, Any]] = {
         "--json": {"action": "store_true", "help": "print one JSON document"},
         "--checkpoint": {"type": Path, "metavar": "FILE", "help": "instead of the shipped weights"},
+        "--data": {"type": Path, "required": True, "metavar": "DIR", "help": "see docs/paper.md"},
+        "--features": {
+            "type": Path,
+            "metavar": "TSV|DIR",
+            "help": "ResNet-152 features, or panoramas to make them from, instead of captions",
+        },
+        "--person": {
+            "choices": ("simulated", "none"),
+            "default": "simulated",
+            "help": "who answers",
+        },
+        "--wrong": {
+            "type": _number(float, 0, 1),
+            "default": 0.0,
+            "metavar": "FRACTION",
+            "help": "of replies to flip",
+        },
         "--models": {
             "type": Path,
             "metavar": "DIR",
@@ -155,24 +173,47 @@ def parser() -> argparse.ArgumentParser:
     add = command(train, "sensor", "fit training's sensor model to the detector", "--models")
     add("--count", type=_number(int, 1, 10_000), default=24, help="houses; default: %(default)s")
     add("--out", type=Path, required=True, metavar="DIR")
+    for name in _BENCHMARKS:
+        add = command(
+            train,
+            name,
+            f"train SCoA as published, on {name.upper()}",
+            "--data",
+            "--features",
+            "--models",
+        )
+        add("--config", default="paper", metavar="paper|FILE", help="training settings")
+        add("--out", type=Path, required=True, metavar="DIR")
 
     evaluate = family("evaluate", "score searches or perception")
-    add = command(
-        evaluate, "houses", "score searches in rendered houses", "--checkpoint", "--models"
-    )
+    scoring = "--checkpoint", "--models", "--person", "--wrong"
+    add = command(evaluate, "houses", "score searches in rendered houses", *scoring)
     add("--seed", type=seed, default=1_000_000, help="the first house; default: %(default)s")
     add("--count", type=_number(int, 1, 100_000), default=30, help="default: %(default)s")
     add("--policy", choices=("scoa", "frontier"), default="scoa")
-    add("--person", choices=("simulated", "none"), default="simulated", help="who answers")
-    add(
-        "--wrong",
-        type=_number(float, 0, 1),
-        default=0.0,
-        metavar="FRACTION",
-        help="of replies to flip",
-    )
+    for name in _BENCHMARKS:
+        add = command(
+            evaluate, name, f"score an agent on {name.upper()}", *scoring, "--data", "--features"
+        )
+        add("--episodes", type=Path, metavar="FILE", help="default: val unseen")
+        add("--policy", choices=("scoa", "random", "blind", "teacher"), default="scoa")
+        add("--steps", type=_number(int, 1, 80), default=0, help="default: as in training")
+        add(
+            "--reference",
+            choices=("oracle", "navigator", "mixed", "whole"),
+            default="mixed",
+            help="the teacher at whose end CVDN counts a success; default: %(default)s",
+        )
+        add("--trajectories", type=Path, metavar="FILE", help="score a submission, and run nothing")
     add = command(evaluate, "seeing", "score the detector on labelled panoramas", "--models")
     add("--data", type=Path, required=True, metavar="DIR", help="pictures and labels.json")
+
+    add = command(
+        commands, "reproduce", "train and score the paper's tables", "--data", "--features"
+    )
+    add("runs", nargs="*", metavar="RUN", help="of config/ablations.yaml; default: all")
+    add("--config", default="paper", metavar="paper|FILE", help="the settings that they change")
+    add("--out", type=Path, required=True, metavar="DIR")
 
     command(
         commands,

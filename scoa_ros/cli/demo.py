@@ -28,7 +28,8 @@ def run(arguments: Namespace) -> dict[str, Any]:
     if arguments.checkpoint:
         from scoa_ros.policy import checkpoint  # Here, since torch takes seconds to import.
 
-        checkpoint.load(arguments.checkpoint)
+        is_paper = hasattr(checkpoint.load_either(arguments.checkpoint), "design")
+        given["policy"] = "paper" if is_paper else "robot"
         given["checkpoint"] = str(arguments.checkpoint)
     if arguments.models:
         given["models"] = str(arguments.models)

@@ -5,17 +5,28 @@ from collections import Counter
 from typing import Any
 
 from scoa_ros.cli.tables import figures
-from scoa_ros.evaluation import houses, seeing
-from scoa_ros.perception.detector import Detector
-from scoa_ros.policy import checkpoint
-from scoa_ros.policy.policies import Frontier, Scoa
-from scoa_ros.sim.eyes import RenderedEyes
+from scoa_ros.errors import ScoaError
 
 
 def run(arguments: Namespace) -> dict[str, Any]:
-    if arguments.subject == "seeing":
-        labelled = seeing.read_labels(arguments.data)
-        return seeing.evaluate(labelled, Detector(arguments.models))
+    return {"seeing": _seeing, "houses": _houses}.get(arguments.subject, _benchmark)(arguments)
+
+
+def _seeing(arguments: Namespace) -> dict[str, Any]:
+    from scoa_ros.evaluation import seeing
+    from scoa_ros.perception.detector import Detector
+
+    labelled = seeing.read_labels(arguments.data)
+    return seeing.evaluate(labelled, Detector(arguments.models))
+
+
+def _houses(arguments: Namespace) -> dict[str, Any]:
+    from scoa_ros.evaluation import houses
+    from scoa_ros.perception.detector import Detector
+    from scoa_ros.policy import checkpoint
+    from scoa_ros.policy.policies import Frontier, Scoa
+    from scoa_ros.sim.eyes import RenderedEyes
+
     kind = Frontier if arguments.policy == "frontier" else Scoa
     policy, detector = kind(checkpoint.load(arguments.checkpoint)), Detector(arguments.models)
     return houses.evaluate(
@@ -27,6 +38,39 @@ def run(arguments: Namespace) -> dict[str, Any]:
     )
 
 
+def _benchmark(arguments: Namespace) -> dict[str, Any]:
+    from scoa_ros.benchmarks.catalogue import BENCHMARKS
+    from scoa_ros.benchmarks.folder import Data
+    from scoa_ros.benchmarks.scoring import read_submission
+    from scoa_ros.evaluation import benchmarks
+    from scoa_ros.policy import checkpoint
+    from scoa_ros.policy.paper.network import PaperNetwork
+
+    data = Data(arguments.data)
+    tasks = BENCHMARKS[arguments.subject].episodes(data, arguments.episodes)
+    if arguments.trajectories:
+        walks = read_submission(arguments.trajectories, tasks)
+    elif arguments.policy != "scoa":
+        walks = benchmarks.baseline(arguments.policy, tasks, arguments.reference)
+    elif isinstance(network := checkpoint.load_either(arguments.checkpoint), PaperNetwork):
+        world = benchmarks.world_for(network, data, tasks, arguments.features, arguments.models)
+        person, steps = arguments.person == "simulated", arguments.steps
+        walks = benchmarks.paper_walks(
+            network, world, tasks, person=person, wrong=arguments.wrong, steps=steps
+        )
+    else:
+        raise ScoaError(
+            "The robot configuration does not run on Matterport's graphs. Give a --checkpoint of "
+            f"`scoa train {arguments.subject} --config paper`."
+        )
+    return benchmarks.result(tasks, walks, arguments.reference)
+
+
 def describe(result: dict[str, Any]) -> str:
     causes = Counter(episode["cause"] for episode in result["episodes"] if episode.get("cause"))
-    return figures(result["metrics"] | {f"failed: {why}": n for why, n in causes.most_common()})
+    shown = result["metrics"] | {f"failed: {why}": n for why, n in causes.most_common()}
+    for name, (low, high) in result.get("intervals", {}).items():
+        shown[name] = None if shown[name] is None else f"{shown[name]:.3f} ({low} to {high})"
+    return (
+        figures(shown) if shown else "These episodes have no goals. --json gives the trajectories."
+    )

@@ -73,11 +73,14 @@ class Routes:
     previous: Ints
 
     def path(self, node: int) -> Floats:
-        """The points from the source to `node`."""
+        return self.points[self.nodes(node)]
+
+    def nodes(self, node: int) -> list[int]:
+        """From the source to `node`."""
         nodes = [node]
         while self.previous[nodes[-1]] >= 0:
-            nodes.append(self.previous[nodes[-1]])
-        return self.points[nodes[::-1]]
+            nodes.append(int(self.previous[nodes[-1]]))
+        return nodes[::-1]
 
     def short_of(self, barred: Mask) -> "Routes":
         """Without those that pass one of these nodes."""

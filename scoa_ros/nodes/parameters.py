@@ -97,8 +97,9 @@ class Panorama(Base, Cameras, Lidar, Pretrained):
 
 
 @dataclass(frozen=True)
-class Policy(Base, Map, Output):
-    checkpoint: str = setting("", "Weights from `scoa train houses`, instead of the shipped ones.")
+class Policy(Base, Map, Output, Pretrained):
+    policy: str = setting("robot", "`paper` needs a checkpoint, and is slow.", "robot", "paper")
+    checkpoint: str = setting("", "Weights from `scoa train`, instead of the shipped ones.")
     radius: float = setting(DEFAULT_RADIUS, "Metres from the start that it may go.", 1.0, 200.0)
     time_limit: float = setting(DEFAULT_TIME_LIMIT, "Seconds that a search may take.", 1.0, 86400.0)
     battery_topic: str = setting("battery_state", "BatteryState, if the robot has it.")

@@ -19,10 +19,8 @@ from scoa_ros.nodes.person import TopicPerson
 from scoa_ros.nodes.robot import Nav2Robot
 from scoa_ros.nodes.waiting import Waiter, poll
 from scoa_ros.perception.vocabulary import clean_name
-from scoa_ros.policy import checkpoint
-from scoa_ros.policy.policies import Scoa
 from scoa_ros.report import folder
-from scoa_ros.search.agent import Agent
+from scoa_ros.search.agents import agents
 from scoa_ros.search.loop import search
 from scoa_ros.search.record import Outcome, Run
 from scoa_ros.search.story import Narrator
@@ -32,10 +30,12 @@ class PolicyNode(ScoaNode):
     def __init__(self) -> None:
         super().__init__("scoa_policy")
         self._settings = settings = self.read_parameters(parameters.Policy)
-        torch.set_num_threads(1)
-        self._policy = Scoa(
-            checkpoint.load(Path(settings.checkpoint) if settings.checkpoint else None)
+        if settings.policy == "robot":
+            torch.set_num_threads(1)
+        weights, models = (
+            Path(name) if name else None for name in (settings.checkpoint, settings.models)
         )
+        self._agent_for = agents(settings.policy, weights, models, settings.radius)
         self._out = writable(Path(settings.out))
 
         self._waiter, self._lock = Waiter(), threading.RLock()
@@ -90,7 +90,7 @@ class PolicyNode(ScoaNode):
     def _search(self, target: str) -> None:
         settings = self._settings
         self._tell(f"Looking for the {target}.")
-        agent, narrator = Agent(target, self._policy, radius=settings.radius), Narrator(self._tell)
+        agent, narrator = self._agent_for(target), Narrator(self._tell)
 
         def watch(run: Run) -> None:
             narrator(run)

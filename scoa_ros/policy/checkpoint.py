@@ -1,5 +1,7 @@
-"""The policy's weights as a safetensors file."""
+"""A policy's weights as a safetensors file."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
 
 import safetensors.torch
@@ -8,30 +10,46 @@ from safetensors import SafetensorError, safe_open
 from scoa_ros.errors import ScoaError
 from scoa_ros.files import shipped, write_atomically
 from scoa_ros.policy.network import Network
+from scoa_ros.policy.paper.design import Design
+from scoa_ros.policy.paper.network import PaperNetwork
 
-FORMAT = "scoa-robot/1"
+FORMAT, PAPER_FORMAT = "scoa-robot/1", "scoa-paper/1"
+_FIX = "Give a file that `scoa train` wrote, or none to use the shipped one."
 
 
-def save(network: Network, path: Path, **notes: str) -> None:
-    write_atomically(
-        path, safetensors.torch.save(network.state_dict(), {"format": FORMAT, **notes})
-    )
+def save(network: Network | PaperNetwork, path: Path, **notes: str) -> None:
+    notes["format"] = FORMAT
+    if isinstance(network, PaperNetwork):
+        notes |= {"format": PAPER_FORMAT, "design": json.dumps(asdict(network.design))}
+    write_atomically(path, safetensors.torch.save(network.state_dict(), notes))
 
 
 def load(path: Path | None = None) -> Network:
-    """By default, the shipped weights."""
+    """Of the `robot` configuration. By default, the shipped weights."""
+    if isinstance(network := load_either(path), PaperNetwork):
+        raise ScoaError(
+            f"{path} is of the paper configuration. Here, give one of `scoa train houses`."
+        )
+    return network
+
+
+def load_either(path: Path | None = None) -> Network | PaperNetwork:
     path = (path or shipped("models/robot.safetensors")).expanduser()
-    fix = "Give a file that `scoa train houses` wrote, or none to use the shipped one."
     if not path.is_file():
-        raise ScoaError(f"The checkpoint {path} is missing. {fix}")
-    network = Network()
+        raise ScoaError(f"The checkpoint {path} is missing. {_FIX}")
     try:
         with safe_open(path, "pt") as file:
-            if (found := (file.metadata() or {}).get("format")) != FORMAT:
-                raise ScoaError(f"{path} has the format {found}, not {FORMAT}. {fix}")
+            notes = file.metadata() or {}
+        if (found := notes.get("format")) not in (FORMAT, PAPER_FORMAT):
+            raise ScoaError(
+                f"{path} has the format {found}, not {FORMAT} or {PAPER_FORMAT}. {_FIX}"
+            )
+        network = (
+            Network() if found == FORMAT else PaperNetwork(Design(**json.loads(notes["design"])))
+        )
         network.load_state_dict(safetensors.torch.load_file(path))
-    except (SafetensorError, OSError, RuntimeError) as error:
-        raise ScoaError(f"{path} is damaged or not a checkpoint. {fix}") from error
+    except (SafetensorError, OSError, RuntimeError, KeyError, TypeError, ValueError) as error:
+        raise ScoaError(f"{path} is damaged or not a checkpoint. {_FIX}") from error
     if not all(weights.isfinite().all() for weights in network.parameters()):
-        raise ScoaError(f"{path} holds weights that are not numbers: its training diverged. {fix}")
+        raise ScoaError(f"{path} holds weights that are not numbers: its training diverged. {_FIX}")
     return network.eval()

@@ -57,7 +57,9 @@ class Found:
 
 @dataclass(frozen=True)
 class GiveUp:
-    """The house is searched."""
+    """The house is searched, unless there is another `reason`."""
+
+    reason: str = ""
 
 
 Decision = Go | Ask | Found | GiveUp

@@ -10,12 +10,28 @@ from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.perception.sighting import Observation
-from scoa_ros.search.agent import Agent, Ask, Found, GiveUp, Go
+from scoa_ros.search.agent import Ask, Decision, Found, GiveUp, Go
 from scoa_ros.search.limits import DEFAULT_TIME_LIMIT, MAX_FAILED_GOALS
+from scoa_ros.search.reasons import Reasons
 from scoa_ros.search.record import Exchange, Outcome, Run, Step
 
 ARRIVED = 0.55
 """Metres. Nav2 reports success at a substitute for a goal that it cannot reach."""
+
+
+class Searcher(Protocol):
+    """An agent of either configuration."""
+
+    target: str
+    reasons: Reasons
+
+    def observe(self, observation: Observation, costmap: Grid) -> None: ...
+
+    def decide(self) -> Decision: ...
+
+    def hear(self, asked: Ask, reply: Reply) -> None: ...
+
+    def blocked(self) -> None: ...
 
 
 class Robot(Protocol):
@@ -40,7 +56,7 @@ class Robot(Protocol):
 
 
 def search(
-    agent: Agent,
+    agent: Searcher,
     robot: Robot,
     person: Person,
     *,
@@ -64,7 +80,7 @@ def search(
 
 def deliberate(
     run: Run,
-    agent: Agent,
+    agent: Searcher,
     seen: Observation,
     costmap: Grid,
     person: Person,
@@ -96,7 +112,7 @@ def deliberate(
 
 def _steps(
     run: Run,
-    agent: Agent,
+    agent: Searcher,
     robot: Robot,
     person: Person,
     limits: tuple[float, int],
@@ -108,10 +124,8 @@ def _steps(
         decision = deliberate(run, agent, robot.look(run.target), robot.costmap(), person, watch)
         if isinstance(decision, GiveUp):
             where = " that is clear of the stairs" * bool(len(Stairs(run.panoramas).points))
-            return (
-                Outcome.NOT_FOUND,
-                f"I have looked everywhere{where}, and not found the {run.target}.",
-            )
+            reason = f"I have looked everywhere{where}, and not found the {run.target}."
+            return Outcome.NOT_FOUND, decision.reason or reason
         if robot.go(decision.goal) and robot.trail()[-1].distance_to(decision.goal.point) < ARRIVED:
             failures = 0
             if isinstance(decision, Found):

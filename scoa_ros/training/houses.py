@@ -1,6 +1,5 @@
 """`scoa train houses`: search, then learn, round after round. It resumes where it stopped."""
 
-import io
 import json
 import multiprocessing
 import os
@@ -17,7 +16,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 from tqdm import trange
 
 from scoa_ros.arrays import Floats
-from scoa_ros.errors import ScoaError
 from scoa_ros.files import shipped, write_atomically
 from scoa_ros.perception.words import OWL_VIT, Words
 from scoa_ros.policy import checkpoint
@@ -27,6 +25,7 @@ from scoa_ros.sim.catalogue import kinds
 from scoa_ros.sim.house import FIRST_REPORTING_SEED, House
 from scoa_ros.sim.sensor import SensorModel
 from scoa_ros.training import losses
+from scoa_ros.training.resuming import load_state, save_state
 from scoa_ros.training.rollout import Rollout, roll_out
 from scoa_ros.training.settings import Settings
 
@@ -41,16 +40,11 @@ def train_houses(out: Path, settings: Settings, models: Path | None = None) -> P
     network, critic = Network(), losses.Critic()
     both = torch.nn.ModuleList([network, critic])
     optimiser = torch.optim.AdamW(both.parameters(), settings.learning_rate, weight_decay=0.02)
-    state_file, weights_file, log = out / "state.pt", out / "robot.safetensors", []
-    if state_file.exists():
-        state = torch.load(state_file)
-        if state["settings"] != asdict(settings):
-            raise ScoaError(f"{out} holds a training with other settings. Give another --out.")
+    weights_file, log = out / "robot.safetensors", []
+    if state := load_state(out, asdict(settings), weights_file):
         both.load_state_dict(state["weights"])
         optimiser.load_state_dict(state["optimiser"])
         log = state["log"]
-    elif weights_file.exists():
-        raise ScoaError(f"{weights_file} exists and would be lost. Give another --out.")
 
     embeddings = Words(OWL_VIT, converted(OWL_VIT, models), 0)
     words = {name: embeddings[name] for name in kinds()}
@@ -76,8 +70,7 @@ def train_houses(out: Path, settings: Settings, models: Path | None = None) -> P
             log.append(_summary(rollouts))
             rounds.set_postfix(log[-1])
             state = {"weights": both.state_dict(), "optimiser": optimiser.state_dict(), "log": log}
-            torch.save(state | {"settings": asdict(settings)}, buffer := io.BytesIO())
-            write_atomically(state_file, buffer.getvalue())
+            save_state(out, asdict(settings), **state)
             checkpoint.save(network, weights_file, settings=json.dumps(asdict(settings)))
     checkpoint.save(network, weights_file, settings=json.dumps(asdict(settings)))
     write_atomically(out / "log.json", json.dumps(log).encode())

@@ -1,0 +1,1 @@
+"""CVDN and REVERIE: Matterport's graphs, their tasks, and walks through them."""

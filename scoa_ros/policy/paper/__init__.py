@@ -1,0 +1,1 @@
+"""The `paper` configuration: SCoA as published. docs/paper.md numbers its equations."""
