@@ -114,7 +114,7 @@ def test_4_and_5_question_and_answer_scores(net, w, scene):
     encoded = net.encode_questions()
     scores = net.question_scores(net.begin(["Red mug"]), scene, encoded)
     np.testing.assert_allclose(scores[0].exp(), question, rtol=1e-5)
-    scores = net.answer_scores(torch.tensor(NEXT_VIEWS[None]), scene, encoded)
+    scores = net.answer_scores(torch.tensor(NEXT_VIEWS[None]).mean(1), scene, encoded)
     np.testing.assert_allclose(scores[0].exp(), answer, rtol=1e-5)
 
 

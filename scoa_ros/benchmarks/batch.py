@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from scoa_ros.arrays import Floats, Ints
+from scoa_ros.arrays import Floats, Ints, Mask
 from scoa_ros.benchmarks.graphs import Building
 from scoa_ros.benchmarks.tasks import Task, Walk
 from scoa_ros.policy.paper.network import Scene
@@ -21,46 +21,76 @@ class World:
         firsts = np.cumsum([0, *(len(building.names) for building in buildings)])
         self.first = dict(zip(buildings, firsts.tolist(), strict=False))
         self.views, self.objects = torch.from_numpy(views), objects
-        self.ways = np.full((firsts[-1], max(b.ways.shape[1] for b in buildings), 2), np.nan)
+        self.gists = torch.from_numpy(views.mean(axis=1, dtype=np.float32))
+        self.neighbours = np.full((firsts[-1], max(b.ways.shape[1] for b in buildings)), -1)
+        """By their numbers within the building."""
+        self.ways = np.full((*self.neighbours.shape, 2), np.nan)
         for building, first in self.first.items():
-            self.ways[first : first + len(building.ways), : building.ways.shape[1]] = building.ways
+            block = np.s_[first : first + len(building.ways), : building.ways.shape[1]]
+            self.neighbours[block], self.ways[block] = building.neighbours, building.ways
         self.device = torch.device("cpu")
 
     def to(self, device: torch.device) -> "World":
-        self.views, self.device = self.views.to(device), device
+        self.views, self.gists, self.device = self.views.to(device), self.gists.to(device), device
         return self
 
 
 class Walkers:
-    """`rows` are those of the tasks that have not stopped, and every argument is for those."""
+    """`rows` are those of the tasks that have not stopped, and every array is for those. No walk
+    returns to a viewpoint: the likeliest action would else go to and fro between two."""
 
     def __init__(self, world: World, tasks: Sequence[Task]) -> None:
-        self._world, self.tasks, self.stop = world, tasks, world.ways.shape[1]
+        self._world, self._tasks, self.stop = world, tasks, world.ways.shape[1]
         self.walks, self.rows = [Walk([task.start]) for task in tasks], np.arange(len(tasks))
         self._headings = np.array([task.heading for task in tasks])
         self._firsts = np.array([world.first[task.building] for task in tasks])
+        self._trails = np.array([[task.start] for task in tasks])
 
     def each(self) -> list[tuple[Task, int]]:
-        return [(self.tasks[row], self.walks[row].nodes[-1]) for row in self.rows.tolist()]
+        return [(self._tasks[row], self.walks[row].nodes[-1]) for row in self.rows.tolist()]
 
     def look(self, kept: Tensor | None) -> Scene:
         """All that an agent is told. `kept` is dropout's mask of the features."""
-        world, here = self._world, [node for _, node in self.each()]
-        nodes, seen = self._numbers(here), np.ones((len(here), 36), bool)
-        views = self.views_from(here) if kept is None else self.views_from(here).mul_(kept[:, None])
+        world, here = self._world, self._firsts + self._trails[:, -1]
+        views, ways = (
+            world.views[here].float(),
+            np.where(self._open()[..., None], world.ways[here], np.nan),
+        )
+        views = views if kept is None else views.mul_(kept[:, None])
         return Scene.of(
-            views, seen, world.objects[nodes], self._headings[self.rows], world.ways[nodes]
+            views, np.ones((len(here), 36), bool), world.objects[here], self._headings, ways
         )
 
-    def views_from(self, nodes: Sequence[int]) -> Tensor:
-        return self._world.views[self._numbers(nodes)].float()
+    def best_next_gists(self) -> Tensor:
+        """The oracle's: the mean view from the next step of the shortest way to the goal."""
+        return self._world.gists[
+            self._firsts + [task.best_next(node) for task, node in self.each()]
+        ]
+
+    def taught(self, ends: Ints) -> Ints:
+        """The teacher's action: the open way that is shortest to its path's end, or to stop."""
+        neighbours, here = (
+            self._world.neighbours[self._firsts + self._trails[:, -1]],
+            self._trails[:, -1],
+        )
+        metres = [
+            task.building.metres[node, near] + task.building.metres[end, near]
+            for (task, node), near, end in zip(self.each(), neighbours, ends, strict=True)
+        ]
+        costs = np.where(self._open(), metres, np.inf)
+        return np.where(
+            (here == ends) | np.isinf(costs.min(axis=1)), self.stop, costs.argmin(axis=1)
+        )
 
     def move(self, ways: Ints) -> None:
-        for row, (task, node), way in zip(self.rows, self.each(), ways, strict=True):
-            if way != self.stop:
-                self.walks[row].nodes.append(int(task.building.neighbours[node, way]))
-                self._headings[row] = task.building.ways[node, way, 0]
-        self.rows = self.rows[ways != self.stop]
+        going = ways != self.stop
+        self.rows, self._firsts, trails = self.rows[going], self._firsts[going], self._trails[going]
+        taken = self._firsts + trails[:, -1], ways[going]
+        self._trails = np.column_stack([trails, self._world.neighbours[taken]])
+        self._headings = self._world.ways[taken][:, 0]
+        for row, node in zip(self.rows, self._trails[:, -1].tolist(), strict=True):
+            self.walks[row].nodes.append(node)
 
-    def _numbers(self, nodes: Sequence[int]) -> Ints:
-        return np.add(nodes, self._firsts[self.rows])
+    def _open(self) -> Mask:
+        neighbours = self._world.neighbours[self._firsts + self._trails[:, -1]]
+        return (neighbours >= 0) & (neighbours[..., None] != self._trails[:, None]).all(axis=-1)

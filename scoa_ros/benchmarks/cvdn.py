@@ -86,8 +86,10 @@ def _along_the_way(
     building = data.building(scan)
     goals = [building.number(name) for name in ends]
     way = Task({}, "", building, target, building.number(start), 0, goals).path("whole")
-    for step, node in enumerate(way):
+    # In CVDN a quarter of the episodes begin where their dialogue does.
+    for number, step in enumerate([*range(len(way)), *[0] * (len(way) // 3)]):
+        node = way[step]
         paths = dict.fromkeys(("oracle", "mixed"), way[step : step + _ORACLE_SEES + 1])
         # Steps of the golden angle, since a dialogue's heading tells nothing of its way either.
-        heading = (node + step) * math.pi * (3 - 5**0.5) % math.tau
+        heading = (node + number) * math.pi * (3 - 5**0.5) % math.tau
         yield Task({}, f"{scan} {target} {start}", building, target, node, heading, goals, paths)

@@ -32,7 +32,7 @@ class Draws:
     action: Floats | None = None
     """Gumbel noise; None to take the likeliest, as an evaluation does."""
     ends: Sequence[int] = ()
-    """Of the teacher's paths. At each step the teacher points along the shortest way there."""
+    """Of the teacher's paths."""
     features: Floats | None = None
     """Dropout's masks."""
     hidden: Floats | None = None
@@ -75,7 +75,7 @@ def roll_out(
         views = scores.argmax(-1)
         chosen = scene.questions.gather(1, views[:, None])[:, 0]
         gate = network.gate_logits(state, question := encoded[chosen])
-        noisy = learning or design.gate == "random"
+        noisy = design.gate != "when2com"
         asked = gumbel_softmax(gate, tensor(draws.gate[rows, number]) * noisy)[:, 1]
         weight = asked.detach() if design.gate == "ic3net" else asked
         if design.gate == "when2com" and learning:
@@ -98,12 +98,9 @@ def roll_out(
         noise = 0 if draws.action is None else tensor(draws.action[rows, number])
         action = (logits + noise).argmax(-1)
         if learning:
-            taught = [
-                _way(*at, draws.ends[row], walkers.stop)
-                for at, row in zip(each, rows.tolist(), strict=True)
-            ]
-            best = walkers.views_from([task.best_next(node) for task, node in each])
-            about = gate, asked.detach(), scores, network.answer_scores(best, scene, encoded)
+            taught = walkers.taught(np.take(draws.ends, rows))
+            oracle = network.answer_scores(walkers.best_next_gists(), scene, encoded)
+            about = gate, asked.detach(), scores, oracle
             steps.append(
                 Step(
                     rows, *about, logits, scene.is_way.sum(-1) + 1, action, tensor(taught), state.h
@@ -118,12 +115,6 @@ def roll_out(
     return walkers.walks, steps
 
 
-def _way(task: Task, node: int, end: int, stop: int) -> int:
-    if (following := task.building.next[node, end]) == node:
-        return stop
-    return int((task.building.neighbours[node] == following).argmax())
-
-
 @torch.no_grad()
 def walk(
     network: PaperNetwork,
@@ -134,7 +125,7 @@ def walk(
     person: bool,
     wrong: float = 0,
 ) -> list[Walk]:
-    """As an evaluation does: the likeliest action, and the same result each time."""
+    """As an evaluation does: the likeliest action, and a gate that is sampled alike each time."""
     rng, walks = np.random.default_rng(0), []
     for first in range(0, len(tasks), _BATCH):
         size = len(batch := tasks[first : first + _BATCH]), steps

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from scoa_ros.arrays import Floats
+from scoa_ros.arrays import Floats, Ints
 from scoa_ros.benchmarks.folder import read_json
 from scoa_ros.benchmarks.graphs import Building
 from scoa_ros.dialogue.questions import CONE
@@ -39,8 +39,12 @@ class Task:
         """Metres from each viewpoint to the nearest goal."""
         return self.building.metres[:, self.goals].min(axis=1, initial=np.inf)
 
+    @cached_property
+    def _nearest_goals(self) -> Ints:
+        return np.take(self.goals, self.building.metres[:, self.goals].argmin(axis=1))
+
     def nearest_goal(self, node: int) -> int:
-        return self.goals[self.building.metres[node, self.goals].argmin()]
+        return int(self._nearest_goals[node])
 
     def path(self, teacher: str) -> list[int]:
         return self.paths.get(teacher) or self.building.path(

@@ -97,7 +97,7 @@ class PaperAgent:
         self._asked = self._encoded[chosen]
         gate = network.gate_logits(self._state, self._asked)
         self.reasons.weta = round(float(gate.softmax(-1)[0, 1]), 3)
-        noise = torch.tensor(self._rng.gumbel(size=2) * (network.design.gate == "random"))
+        noise = torch.tensor(self._rng.gumbel(size=2) * (network.design.gate != "when2com"))
         if not gumbel_softmax(gate, noise)[0, 1]:
             return None
         text = spoken(network.design.questions[int(chosen)])

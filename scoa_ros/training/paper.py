@@ -204,6 +204,8 @@ def _learn(
     terms = losses.imitation(steps, settings) | losses.reinforcement(
         steps, earned, network.critic, settings
     )
+    if number <= settings.imitation_share * settings.iterations:
+        del terms["actor"]  # An untaught walker earns least by stopping at once, and learns that.
     terms = {name: term / settings.batch for name, term in terms.items()}
     gradients = torch.autograd.grad(
         torch.stack(list(terms.values())).sum(), list(network.parameters()), materialize_grads=True

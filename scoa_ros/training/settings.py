@@ -26,18 +26,18 @@ class Settings:
 @dataclass(frozen=True)
 class PaperSettings:
     seed: int = setting(0, "Of the first weights and of every batch.", 0, 10**6)
-    iterations: int = setting(1500, "Batches. The paper has 20,000.", 1, 10**7)
+    iterations: int = setting(1200, "Batches. The paper has 20,000.", 1, 10**7)
     batch: int = setting(80, "Episodes.", 1, 10_000)
     steps: int = setting(20, "The most in an episode.", 1, 80)
     teacher: str = setting(
         "oracle", "Whose path is imitated; `whole` is the shortest way.", *TEACHERS
     )
-    learning_rate: float = setting(1e-3, "Adam's. The paper has 1e-4.", 1e-7, 1.0)
+    learning_rate: float = setting(2e-3, "Adam's. The paper has 1e-4.", 1e-7, 1.0)
     weight_decay: float = setting(5e-4, "Adam's.", 0.0, 1.0)
-    hidden: int = setting(128, "The size of the state. The paper has 512.", 16, 4096)
-    word_size: int = setting(64, "Of word embeddings. The paper has 300.", 4, 4096)
-    caption_words: int = setting(192, "The commonest, which make a view's features.", 8, 4096)
-    dropout: float = setting(0.5, "Of the state.", 0.0, 0.9)
+    hidden: int = setting(64, "The size of the state. The paper has 512.", 16, 4096)
+    word_size: int = setting(32, "Of word embeddings. The paper has 300.", 4, 4096)
+    caption_words: int = setting(128, "The commonest, which make a view's features.", 8, 4096)
+    dropout: float = setting(0.2, "Of the state. The authors have 0.5.", 0.0, 0.9)
     feature_dropout: float = setting(0.3, "Of the views.", 0.0, 0.9)
     gate: str = setting("weta", "What decides whether to ask.", *GATES)
     knows_target: bool = setting(True, "False, with `gate: never`, is vision only.")
@@ -46,7 +46,10 @@ class PaperSettings:
     answered_share: float = setting(
         0.5, "Of episodes with an oracle; the rest are self-QA.", 0.0, 1.0
     )
-    entropy_margin: float = setting(1.0, "Equation 2's epsilon is ln K less this.", 0.0, 5.0)
+    entropy_margin: float = setting(
+        0.4, "Equation 2's epsilon is ln K less this; the authors' 1.", 0.0, 5.0
+    )
+    imitation_share: float = setting(0.1, "Of the iterations, before the actor joins in.", 0.0, 1.0)
     discount: float = setting(0.9, "Of rewards.", 0.0, 1.0)
     critic_weight: float = setting(0.5, "Lambda of equation 11.", 0.0, 10.0)
     entropy_bonus: float = setting(0.01, "For the action.", 0.0, 1.0)

@@ -114,14 +114,14 @@ class PaperNetwork(nn.Module):
         return read[range(len(read)), [len(question) - 1 for question in self._tokens]]
 
     def question_scores(self, state: State, scene: Scene, encoded: Tensor) -> Tensor:
-        """Equation 4: the log of alpha Q."""
+        """Equation 4: the log of alpha Q. The views' mean stands for their sum."""
         language = _against(encoded, self.w_l(state.target), scene).softmax(-1)
-        vision = _against(encoded, self.w_v(_summed(scene.views)), scene).softmax(-1)
+        vision = _against(encoded, self.w_v(scene.views.mean(1)), scene).softmax(-1)
         return (language + vision).masked_fill(~scene.view_mask, _NEVER).log_softmax(-1)
 
-    def answer_scores(self, best_next_views: Tensor, scene: Scene, encoded: Tensor) -> Tensor:
-        """Equation 5: the log of alpha A."""
-        return _against(encoded, self.w_a(_summed(best_next_views)), scene).log_softmax(-1)
+    def answer_scores(self, best_next: Tensor, scene: Scene, encoded: Tensor) -> Tensor:
+        """Equation 5: the log of alpha A, from the mean view of the best next step."""
+        return _against(encoded, self.w_a(best_next), scene).log_softmax(-1)
 
     def gate_logits(self, state: State, question: Tensor) -> Tensor:
         """Of not asking and of asking. For WeTA, the inside of equation 1."""
@@ -164,11 +164,6 @@ def gumbel_softmax(logits: Tensor, noise: Tensor) -> Tensor:
     """Equation 1 at temperature 1: one-hot, with the gradient of the soft sample."""
     soft = (logits + noise).softmax(-1)
     return nn.functional.one_hot(soft.argmax(-1), 2) + (soft - soft.detach())
-
-
-def _summed(views: Tensor) -> Tensor:
-    """Over the 36, which weights of the usual size could not bear undivided."""
-    return views.mean(1)
 
 
 def _against(encoded: Tensor, probe: Tensor, scene: Scene) -> Tensor:
