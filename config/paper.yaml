@@ -3,15 +3,15 @@
 # Of the first weights and of every batch. 0 to 1000000.
 seed: 0
 # Batches. The paper has 20,000. 1 to 10000000.
-iterations: 1200
+iterations: 1000
 # Episodes. 1 to 10000.
 batch: 80
 # The most in an episode. 1 to 80.
 steps: 20
 # Whose path is imitated; `whole` is the shortest way. One of: oracle, navigator, mixed, whole.
 teacher: "oracle"
-# Adam's. The paper has 1e-4. 1e-07 to 1.
-learning_rate: 0.002
+# Adam's, until it falls. The paper has 1e-4. 1e-07 to 1.
+learning_rate: 0.003
 # Adam's. 0 to 1.
 weight_decay: 0.0005
 # The size of the state. The paper has 512. 16 to 4096.

@@ -31,7 +31,9 @@ needs_nav2 = needs("scoa_ros", "nav2_bt_navigator", "nav2_regulated_pure_pursuit
 
 @contextmanager
 def launch(*words, log=None):
-    process = subprocess.Popen([ROS2, "launch", *words], stdin=subprocess.DEVNULL, stdout=log)
+    # A shell's background jobs ignore SIGINT, and so would their children.
+    command = ["env", "--default-signal=INT", ROS2, "launch", *words]
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log)
     try:
         yield process
     finally:

@@ -36,8 +36,8 @@ class World:
 
 
 class Walkers:
-    """`rows` are those of the tasks that have not stopped, and every array is for those. No walk
-    returns to a viewpoint: the likeliest action would else go to and fro between two."""
+    """`rows` are those of the tasks that have not stopped, and every array is for those. Only the
+    least visited neighbours are open, or the likeliest action would go to and fro between two."""
 
     def __init__(self, world: World, tasks: Sequence[Task]) -> None:
         self._world, self._tasks, self.stop = world, tasks, world.ways.shape[1]
@@ -93,4 +93,6 @@ class Walkers:
 
     def _open(self) -> Mask:
         neighbours = self._world.neighbours[self._firsts + self._trails[:, -1]]
-        return (neighbours >= 0) & (neighbours[..., None] != self._trails[:, None]).all(axis=-1)
+        visits = (neighbours[..., None] == self._trails[:, None]).sum(axis=-1)
+        visits = np.where(neighbours < 0, self._trails.size, visits)
+        return (neighbours >= 0) & (visits == visits.min(axis=1, keepdims=True))

@@ -95,6 +95,8 @@ def train_paper(
             )
         ):
             terms = _learn(network, world, tasks, settings, number, slice(rank, None, ranks))
+            cooling = min(1, 1.25 * (total + 1 - number) / total)
+            optimiser.param_groups[0]["lr"] = settings.learning_rate * cooling
             optimiser.step()
             if rank > 0:
                 continue

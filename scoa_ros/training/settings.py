@@ -26,13 +26,13 @@ class Settings:
 @dataclass(frozen=True)
 class PaperSettings:
     seed: int = setting(0, "Of the first weights and of every batch.", 0, 10**6)
-    iterations: int = setting(1200, "Batches. The paper has 20,000.", 1, 10**7)
+    iterations: int = setting(1000, "Batches. The paper has 20,000.", 1, 10**7)
     batch: int = setting(80, "Episodes.", 1, 10_000)
     steps: int = setting(20, "The most in an episode.", 1, 80)
     teacher: str = setting(
         "oracle", "Whose path is imitated; `whole` is the shortest way.", *TEACHERS
     )
-    learning_rate: float = setting(2e-3, "Adam's. The paper has 1e-4.", 1e-7, 1.0)
+    learning_rate: float = setting(3e-3, "Adam's, until it falls. The paper has 1e-4.", 1e-7, 1.0)
     weight_decay: float = setting(5e-4, "Adam's.", 0.0, 1.0)
     hidden: int = setting(64, "The size of the state. The paper has 512.", 16, 4096)
     word_size: int = setting(32, "Of word embeddings. The paper has 300.", 4, 4096)
