@@ -35,7 +35,7 @@ wata_loss: true
 # Of episodes with an oracle; the rest are self-QA. 0 to 1.
 answered_share: 0.5
 # Equation 2's epsilon is ln K less this; the authors' 1. 0 to 5.
-entropy_margin: 0.4
+entropy_margin: 0.25
 # Of the iterations, before the actor joins in. 0 to 1.
 imitation_share: 0.1
 # Of rewards. 0 to 1.

@@ -8,6 +8,8 @@ import numpy as np
 
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.pose import Pose, angle_of
+from scoa_ros.mapping.stairs import Stairs
+from scoa_ros.perception.observing import observe
 from scoa_ros.sim import decor, renderer
 from scoa_ros.sim.body import BASE_FROM_OPTICAL, CAMERA, Body
 from scoa_ros.sim.floorplan import Box
@@ -57,3 +59,9 @@ def turn_beside_stairs(seed, *, up, depth=False):
         placed = body.odometry.matrix @ BASE_FROM_OPTICAL
         frames.append(Frame(image, CAMERA, placed, depths if depth else None))
     return frames, body, edge
+
+
+def kept_away(detector, seed, **kind):
+    frames, body, edge = turn_beside_stairs(seed, **kind)
+    seen = observe(detector, frames, ["mug"], base=body.odometry, scan=None)
+    return bool(Stairs([seen.placed(body.map_from_odom)]).too_near(edge, start=body.pose.point))

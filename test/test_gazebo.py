@@ -93,8 +93,8 @@ def test_the_robot_goes_round_a_table_top_that_its_flat_lidar_misses_and_feels_a
         body = GazeboBody(session)
         assert not np.isfinite(body.scan().ranges).any()
         assert body.photograph().image.std() > 5
-        list(body.follow(body.route_to(Pose(0.5, 0.9, 0)), 0))
-        list(body.follow(body.route_to(Pose(2.7, 0, 0)), math.pi))
+        for x, y in (1, 1.5), (2.5, 1.2), (2.7, 0), (0, 0), (2.7, 0):
+            list(body.follow(body.route_to(Pose(x, y, 0)), math.pi))
         assert (body.pose.distance_to(np.array([2.7, 0])) < 0.3, body.collisions) == (True, 0)
         costmap = body.costmap()
         assert costmap.at(np.linspace((1.95, 0), (2.05, 0), 3)).max() == LETHAL

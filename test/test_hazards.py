@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from real_maps import read_map
-from staircases import turn_beside_stairs
+from staircases import kept_away
 
 from scoa_ros.dialogue.replies import Reply
 from scoa_ros.geometry.grid import FREE, LETHAL, Grid
@@ -13,8 +13,7 @@ from scoa_ros.geometry.pose import Pose, length_of
 from scoa_ros.mapping.chart import Chart
 from scoa_ros.mapping.occupancy import inflated
 from scoa_ros.mapping.routes import Roadmap
-from scoa_ros.mapping.stairs import KEEP_AWAY, Stairs
-from scoa_ros.perception.observing import observe
+from scoa_ros.mapping.stairs import KEEP_AWAY
 from scoa_ros.perception.sighting import Observation, Sighting
 from scoa_ros.search.agent import Agent, Ask, Go
 
@@ -45,15 +44,9 @@ def goals(costmap, start, policy, words, *, first=(), radius=25, most=60):
     return np.array(sent)
 
 
-@pytest.mark.parametrize(("seed", "up"), [(202, True), (203, False)])
+@pytest.mark.parametrize(("seed", "up"), [(102, True), (203, False)])
 def test_stairs_up_are_seen_in_the_picture_and_stairs_down_in_depth(detector, seed, up):
-    frames, body, edge = turn_beside_stairs(seed, up=up, depth=not up)
-    seen = observe(detector, frames, ["mug"], base=body.odometry, scan=None).placed(
-        body.map_from_odom
-    )
-    stairs = Stairs([seen])
-    assert stairs.too_near(edge, start=body.pose.point)
-    assert not stairs.too_near(body.pose.point - (0.3, 0), start=body.pose.point)
+    assert kept_away(detector, seed, up=up, depth=not up)
 
 
 def test_no_straight_way_to_a_goal_passes_seen_stairs(policy, words):

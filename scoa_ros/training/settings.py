@@ -47,7 +47,7 @@ class PaperSettings:
         0.5, "Of episodes with an oracle; the rest are self-QA.", 0.0, 1.0
     )
     entropy_margin: float = setting(
-        0.4, "Equation 2's epsilon is ln K less this; the authors' 1.", 0.0, 5.0
+        0.25, "Equation 2's epsilon is ln K less this; the authors' 1.", 0.0, 5.0
     )
     imitation_share: float = setting(0.1, "Of the iterations, before the actor joins in.", 0.0, 1.0)
     discount: float = setting(0.9, "Of rewards.", 0.0, 1.0)
