@@ -44,7 +44,7 @@ class _Camera:
         self.image = Feed(node, "image_topic", lens.image, Image, CompressedImage)
         self.info = Feed(node, "camera_info_topic", lens.info, CameraInfo)
         self.depth = Feed(node, "depth_topic", lens.depth, Image) if lens.depth else None
-        self.frame = lens.frame
+        self.frame = self.given_frame = lens.frame
         self.kept: Floats | None = None
         """A thumbnail of the last frame that was used."""
 
@@ -119,6 +119,7 @@ class Cameras:
             time.sleep(0.01)
         camera.kept, info = glance, camera.info.message or CameraInfo()
         depth = camera.depth.message if camera.depth else None
+        camera.frame = camera.given_frame or senses.camera_frame(image, info)
         for message in filter(None, [image, info, depth]):
             message.header.frame_id = camera.frame
         taken = frame(image, info, depth, senses.camera_pose(image, info, stamp), **self.optics)

@@ -16,7 +16,11 @@ class GazeboNode(ScoaNode):
             settings.world, parameters.pose_in(settings.start), settings.house, settings.hidden
         )
         self._session = Session(place, start)
-        body = GazeboBody(self._session)
+        try:
+            body = GazeboBody(self._session)
+        except BaseException:
+            self._session.close()
+            raise
         stage = Stage(self, body, body.photograph, episode, person=settings.person, shutter=3)
         stage.stand_in_for_nav2(pace=0)
 

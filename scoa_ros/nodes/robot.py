@@ -62,6 +62,7 @@ class Nav2Robot:
     def begin(self) -> None:
         """Waits until all that a search needs is there. Nothing has moved if this fails."""
         self._trail, self._seen, self._seconds, self._clock = [], [], 0.0, math.nan
+        self.frame = ""
         if not self._waiter.until(lambda: self._is_charging or not self.problem(), START_UP):
             raise ScoaError(self.problem() or "The robot's topics come and go. Check the network.")
         if self._is_charging:

@@ -113,6 +113,10 @@ class PaperAgent:
         fits = (apart > _SHORTEST) & (apart <= STRIDE) & (lengths < 1.15 * apart + 0.15)
         for point in self._failed:
             fits &= length_of(chart.points - point) > _APART
+        fresh = fits.copy()  # As in training, it goes back only if there is no other way.
+        for earlier in self._seen[:-1]:
+            fresh &= length_of(chart.points - earlier.pose.point) > _APART
+        fits = fresh if fresh.any() else fits
         for heading in VIEW_HEADINGS[:12] + here.pose.yaw:
             ahead = fits & (spans @ direction(heading) > apart * math.cos(math.radians(15)))
             if ahead.any():

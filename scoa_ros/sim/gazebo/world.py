@@ -1,6 +1,7 @@
 """A world file, for Gazebo Classic or today's Gazebo, made ready to run with our robot in it."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree as Xml
 
@@ -66,7 +67,7 @@ def prepare(
     for library, name in _SYSTEMS.items():
         names = {"filename": f"gz-sim-{library}-system", "name": f"gz::sim::systems::{name}"}
         Xml.SubElement(world, "plugin", names)
-    physics = Xml.SubElement(world, "physics", name="scoa", type="ode")
+    physics = Xml.SubElement(world, "physics", name="stepping", type="ode")
     Xml.SubElement(physics, "max_step_size").text = str(STEP)
     Xml.SubElement(physics, "real_time_factor").text = "1" if real_time else "0"
     robot = _read(shipped("config/gazebo/robot.sdf"))[0]
@@ -112,7 +113,8 @@ def _resolve(parent: Xml.Element, places: list[Path], folder: Path, *, static: b
             # In Classic, what a static model includes is static too.
             if static and include.find("static") is None:
                 Xml.SubElement(include, "static").text = "true"
-            _mend(found, folder / found.name)
+            with suppress(ScoaError, ValueError):  # Gazebo reads much that is not quite XML.
+                _mend(found, folder / found.name)
 
 
 def _mend(model: Path, copy: Path) -> None:
