@@ -7,8 +7,9 @@ import math
 import numpy as np
 import pytest
 import streets
+from PIL import Image
 
-from scoa_ros.benchmarks import cvdn, reverie
+from scoa_ros.benchmarks import cvdn, reverie, views
 from scoa_ros.benchmarks.batch import buildings_of
 from scoa_ros.benchmarks.folder import Data
 from scoa_ros.benchmarks.scoring import read_submission, score
@@ -154,3 +155,22 @@ def test_a_trajectory_that_jumps_and_a_feature_file_cut_short_are_refused(street
     file.write_bytes((street.root / "features.tsv").read_bytes()[:-999])
     with pytest.raises(ScoaError, match="lacks 36x2048 floats"):
         views_of(street, buildings_of(tasks), file)
+
+
+def test_panoramas_become_a_feature_file_that_outlasts_a_crash(street, tmp_path, monkeypatch):
+    buildings = buildings_of(cvdn.episodes(street))
+    (tmp_path / "houseC").mkdir()
+    for number in range(streets.LENGTH):
+        Image.new("L", (64, 32), 10 * number + 10).save(tmp_path / f"houseC/v{number}.jpg")
+    seen = []
+
+    def shade(panorama):
+        seen.append(panorama)
+        return np.full((36, 2048), panorama.image.mean())
+
+    monkeypatch.setattr(views, "ResNet", lambda _: shade)
+    views_of(street, buildings, tmp_path)
+    file = tmp_path / "resnet152.tsv"
+    file.write_bytes(file.read_bytes()[:-5000])
+    features, _ = views_of(street, buildings, tmp_path)
+    assert (features[:, 0, 0].tolist(), len(seen)) == (list(range(10, 90, 10)), 9)

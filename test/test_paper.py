@@ -65,8 +65,27 @@ def test_it_learns_to_walk_towards_the_lamp_and_evaluates_alike_each_time(
     assert first["metrics"]["goal_progress"] > 7
     assert first["episodes"][0]["trajectory"][:2] == [["v0", 0, 0], ["v1", 0, 0]]
     curves = b"".join(file.read_bytes() for file in (tmp_path / "curves").iterdir())
-    for term in "weta", "wata", "navigation", "actor", "critic":  # Equation 12 has them all.
+    for term in "weta", "wata", "navigation", "actor", "critic":
         assert f"loss/{term}".encode() in curves
+
+
+def test_equation_12_is_the_batchs_mean_of_imitation_plus_reinforcement(
+    train, tmp_path, monkeypatch
+):
+    def reinforcement(steps, earned, critic, settings):
+        return {"actor": 3 * critic[-1].bias[0], "critic": 4 * critic[-1].bias[0]}
+
+    def imitation(steps, settings):
+        return {"navigation": 0 * steps[0].h.sum() + 5 * networks[-1].critic[-1].bias[0]}
+
+    networks, roll_out = [], paper.roll_out
+    monkeypatch.setattr(
+        paper, "roll_out", lambda net, *rest: networks.append(net) or roll_out(net, *rest)
+    )
+    monkeypatch.setattr(paper.losses, "imitation", imitation)
+    monkeypatch.setattr(paper.losses, "reinforcement", reinforcement)
+    train(tmp_path, iterations=1)
+    assert networks[-1].critic[-1].bias.grad.item() == (3 + 4 + 5) / TINY.batch
 
 
 def test_a_resumed_training_ends_exactly_as_an_unbroken_one(train, tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from scoa_ros.errors import ScoaError
 from scoa_ros.files import shipped
 from scoa_ros.nodes import parameters
 from scoa_ros.settings import checked, read_yaml
-from scoa_ros.training.settings import Settings
+from scoa_ros.training.settings import PaperSettings, Settings
 
 
 def read(tmp_path, content):
@@ -16,9 +16,30 @@ def read(tmp_path, content):
 
 def test_the_shipped_files_list_every_default():
     assert read_yaml(shipped("config/robot.yaml")) == asdict(Settings())
+    assert read_yaml(shipped("config/paper.yaml")) == asdict(PaperSettings())
     on_a_robot = parameters.ON_A_ROBOT.values()
     defaults = {name: value for kind in on_a_robot for name, value in asdict(kind()).items()}
     assert parameters.read_file(shipped("config/params.yaml")) == defaults
+
+
+def test_every_shipped_variant_of_the_paper_is_a_different_valid_one():
+    variants = [*read_yaml(shipped("config/ablations.yaml")).values()]
+    variants.append(read_yaml(shipped("config/paper-full.yaml")))
+    made = {(v.pop("benchmark", ""), checked(PaperSettings, v, source="")) for v in variants}
+    assert len(made) == len(variants)
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"image_topic": "a,b", "depth_topic": "c"}, "one depth_topic for each"),
+        ({"fov_deg": "200"}, "at most 170, or 360"),
+        ({"radius": "[5"}, "Make it a number"),
+    ],
+)
+def test_bad_launch_arguments_are_named(given, words):
+    with pytest.raises(ScoaError, match=words):
+        parameters.of_launch(given)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -91,21 +91,16 @@ def roll_out(
                 words = {"text": spoken(design.questions[text]), "reply": _REPLIES[answers[place]]}
                 walkers.walks[row].questions.append(words | {"step": number})
         state = network.hear(state, weight, question, tensor(answers))
-        state, logits = network.act(
-            state, scene, 1 if draws.hidden is None else tensor(draws.hidden[rows])
-        )
+        kept = 1 if draws.hidden is None else tensor(draws.hidden[rows])
+        state, logits = network.act(state, scene, kept)
 
         noise = 0 if draws.action is None else tensor(draws.action[rows, number])
         action = (logits + noise).argmax(-1)
         if learning:
-            taught = walkers.taught(np.take(draws.ends, rows))
+            taught = tensor(walkers.taught(np.take(draws.ends, rows)))
             oracle = network.answer_scores(walkers.best_next_gists(), scene, encoded)
-            about = gate, asked.detach(), scores, oracle
-            steps.append(
-                Step(
-                    rows, *about, logits, scene.is_way.sum(-1) + 1, action, tensor(taught), state.h
-                )
-            )
+            asking, ways = (gate, asked.detach(), scores, oracle), scene.is_way.sum(-1) + 1
+            steps.append(Step(rows, *asking, logits, ways, action, taught, state.h))
 
         walkers.move(action.cpu().numpy())
         if not len(walkers.rows):

@@ -104,9 +104,8 @@ class Nav2Robot:
                 self._overshoot = min(max(actual - asked, -step / 4), step / 2)
             if not finished:
                 self._tell("My turn was blocked, so I have seen only a part of this place.")
-            if not finished or (
-                (turned := turned + actual) >= gap + OVERLAP / 4 and actual <= sweep
-            ):
+                break
+            if (turned := turned + actual) >= gap + OVERLAP / 4 and actual <= sweep:
                 break
         return True
 

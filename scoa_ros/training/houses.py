@@ -70,7 +70,7 @@ def train_houses(out: Path, settings: Settings, models: Path | None = None) -> P
             log.append(_summary(rollouts))
             rounds.set_postfix(log[-1])
             state = {"weights": both.state_dict(), "optimiser": optimiser.state_dict(), "log": log}
-            save_state(out, asdict(settings), **state)
+            save_state(out, asdict(settings), state)
             checkpoint.save(network, weights_file, settings=json.dumps(asdict(settings)))
     checkpoint.save(network, weights_file, settings=json.dumps(asdict(settings)))
     write_atomically(out / "log.json", json.dumps(log).encode())

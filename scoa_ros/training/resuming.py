@@ -26,6 +26,6 @@ def load_state(out: Path, settings: dict[str, Any], product: Path) -> dict[str, 
     return state
 
 
-def save_state(out: Path, settings: dict[str, Any], **state: Any) -> None:
+def save_state(out: Path, settings: dict[str, Any], state: dict[str, Any]) -> None:
     torch.save(state | {"settings": settings}, buffer := io.BytesIO())
     write_atomically(out / "state.pt", buffer.getvalue())
