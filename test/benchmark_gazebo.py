@@ -33,10 +33,8 @@ def gaps(points, things):
 
 
 def main(folder, objects, scratch, seed=0):
-    things, rng = (
-        json.loads(Path(objects).read_bytes())["objects"],
-        np.random.default_rng(int(seed)),
-    )
+    things = json.loads(Path(objects).read_bytes())["objects"]
+    rng = np.random.default_rng(int(seed))
     floor = read_map(next(Path(folder).glob("maps/*/*.yaml")))
     roadmap = Roadmap(floor.with_cells(clearance(floor.cells != 0, floor.resolution) > 0.4))
     points = roadmap.points[~roadmap.cut_off()]

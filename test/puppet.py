@@ -151,11 +151,9 @@ class Puppet:
             self.start_nav2()
 
     def publish(self, _):
-        faults, sensors, odometry = (
-            self.faults,
-            self.sensors,
-            self.map_from_odom.inverse().then(self.pose),
-        )
+        faults = self.faults
+        sensors = self.sensors
+        odometry = self.map_from_odom.inverse().then(self.pose)
         if "odom" not in faults.silent:
             sensors.place(self.seconds, self.map_from_odom, odometry)
             if self.ticks % 10 == 0:

@@ -57,9 +57,12 @@ def write(root):
             lines.append(f"{scan}\tv{n}\t640\t480\t60\t{features}\r\n")
     put("features.tsv", "".join(lines))
     put("matterport_metadata/scenes_train.txt", "\n".join(SCANS[:2]))
-    for name, scans in ("train", SCANS[:2]), ("val_unseen", SCANS[2:]):
+    for name, scans in ("train", SCANS[:2]), ("val_seen", SCANS[:1]), ("val_unseen", SCANS[2:]):
         put(
             f"ndh/{name}.json",
             [episode(scan, n, n, LENGTH - 1) for scan in scans for n in range(5)],
         )
+    last = episode(SCANS[2], 0, 6, 7)
+    whole = {"start_pano_list": [episode("", 0, 0, 7)["start_pano"]], "player_path_total": ["v0"]}
+    put("ndh_full/val_unseen_seq.json", [last | whole])
     return root

@@ -97,10 +97,8 @@ def test_an_unreachable_waypoint_is_dropped_and_a_near_miss_is_no_arrival(robot)
     robot.search()
     drives_off(robot, 3)
     record = robot.stop()
-    goals, stood = (
-        np.array(record["goals"])[:, :2],
-        [seen["pose"][:2] for seen in record["panoramas"]],
-    )
+    goals = np.array(record["goals"])[:, :2]
+    stood = [seen["pose"][:2] for seen in record["panoramas"]]
     assert math.dist(goals[0], goals[1]) > 0.5
     np.testing.assert_allclose(stood[1:3], [(0, 0), goals[1] / 2], atol=0.02)
 

@@ -148,12 +148,20 @@ def test_two_torchrun_processes_give_the_gradients_of_one(street, scoa, tmp_path
     torch.testing.assert_close(one, two, rtol=1e-3, atol=1e-6)
 
 
+def test_reproduce_sets_a_run_beside_the_baselines(street, scoa, tmp_path):
+    (config := tmp_path / "tiny.yaml").write_text(json.dumps(streets.TINY | {"iterations": 1}))
+    words = "always-ask", "--data", street.root, "--config", config, "--out", tmp_path
+    rows = scoa("reproduce", *words)[0]["rows"]
+    found = {(row["run"], row["split"], row["answers"]): row["metrics"] for row in rows}
+    assert len(found) == 3 * 2 + 3 * 3
+    assert found["always-ask", "unseen", "oracle"]["questions"] >= 1
+    assert found["teacher", "whole", "-"]["goal_progress"] == 14
+
+
 @pytest.mark.parametrize("gate", GATES)
 def test_every_gate_trains_or_asks_at_its_fixed_rate(train, street, tmp_path, gate):
-    network, tasks = (
-        checkpoint.load_either(train(tmp_path, gate=gate, weight_decay=0)),
-        cvdn.episodes(street) * 60,
-    )
+    network = checkpoint.load_either(train(tmp_path, gate=gate, weight_decay=0))
+    tasks = cvdn.episodes(street) * 60
     walks = paper_walks(network, world_for(network, street, tasks), tasks, person=True, steps=1)
     rate = np.mean([len(walk.questions) for walk in walks])
     if gate in (fixed := {"never": 0, "random": 0.4, "always": 1}):

@@ -52,10 +52,8 @@ class Walkers:
     def look(self, kept: Tensor | None) -> Scene:
         """All that an agent is told. `kept` is dropout's mask of the features."""
         world, here = self._world, self._firsts + self._trails[:, -1]
-        views, ways = (
-            world.views[here].float(),
-            np.where(self._open()[..., None], world.ways[here], np.nan),
-        )
+        views = world.views[here].float()
+        ways = np.where(self._open()[..., None], world.ways[here], np.nan)
         views = views if kept is None else views.mul_(kept[:, None])
         return Scene.of(
             views, np.ones((len(here), 36), bool), world.objects[here], self._headings, ways
@@ -69,10 +67,8 @@ class Walkers:
 
     def taught(self, ends: Ints) -> Ints:
         """The teacher's action: the open way that is shortest to its path's end, or to stop."""
-        neighbours, here = (
-            self._world.neighbours[self._firsts + self._trails[:, -1]],
-            self._trails[:, -1],
-        )
+        neighbours = self._world.neighbours[self._firsts + self._trails[:, -1]]
+        here = self._trails[:, -1]
         metres = [
             task.building.metres[node, near] + task.building.metres[end, near]
             for (task, node), near, end in zip(self.each(), neighbours, ends, strict=True)

@@ -32,12 +32,9 @@ def training(data: Data, teacher: str) -> list[Task]:
         return scan in scans and (scan, target, frozenset(ends)) not in taken
 
     for entry in data.read("ndh_full/test_seq.json"):
-        if entry["game_idx"] not in games and is_free(
-            entry["scan"], entry["target"], entry["end_panos"]
-        ):
-            lists = (
-                entry[f"{name}_list"] for name in ("start_pano", "planner_path", "player_path")
-            )
+        search = entry["scan"], entry["target"], entry["end_panos"]
+        if entry["game_idx"] not in games and is_free(*search):
+            lists = (entry[f"{key}_list"] for key in ("start_pano", "planner_path", "player_path"))
             tasks += [_task(data, entry, *exchange) for exchange in zip(*lists, strict=True)]
     if teacher == "navigator":
         return tasks
@@ -52,13 +49,8 @@ def _tasks(data: Data, entry: dict[str, Any]) -> Iterator[Task]:
     if "start_pano_list" in entry:
         yield _task(data, entry, entry["start_pano_list"][0], [], entry["player_path_total"])
     else:
-        yield _task(
-            data,
-            entry,
-            entry["start_pano"],
-            entry.get("planner_path", []),
-            entry.get("player_path", []),
-        )
+        paths = entry.get("planner_path", []), entry.get("player_path", [])
+        yield _task(data, entry, entry["start_pano"], *paths)
 
 
 def _task(

@@ -21,7 +21,7 @@ def read_json(path: Path) -> Any:
             f"Cannot read {path}: {error.strerror}. docs/paper.md says what the data folder holds."
         ) from error
     except ValueError as error:
-        raise ScoaError(f"{path} is not valid JSON: {error}. Fetch it again.") from error
+        raise ScoaError(f"{path} is not valid JSON: {error}. Correct it.") from error
 
 
 class Data:

@@ -69,9 +69,8 @@ def views_of(
         if line not in rows:
             marks[len(rows), [columns[word] for word in words_of(line) if word in columns]] = 1
             rows[line] = len(rows)
-    return marks[
-        np.reshape([rows[line] for line in lines], (total, 24))[:, _CAPTION_OF_VIEW]
-    ], objects
+    numbers = np.reshape([rows[line] for line in lines], (total, 24))
+    return marks[numbers[:, _CAPTION_OF_VIEW]], objects
 
 
 def _rows(file: Path) -> Iterator[tuple[tuple[str, str], bytes]]:
@@ -88,16 +87,13 @@ def _rows(file: Path) -> Iterator[tuple[tuple[str, str], bytes]]:
 
 
 def _read_features(file: Path, wanted: list[tuple[str, str]]) -> Floats:
-    features, left = (
-        np.zeros((len(wanted), 36, FEATURES), np.float16),
-        {key: n for n, key in enumerate(wanted)},
-    )
+    features = np.zeros((len(wanted), 36, FEATURES), np.float16)
+    left = {key: n for n, key in enumerate(wanted)}
     for key, text in _rows(file):
         try:
             if key in left:
-                features[left.pop(key)] = np.frombuffer(base64.b64decode(text), "<f4").reshape(
-                    36, FEATURES
-                )
+                floats = np.frombuffer(base64.b64decode(text), "<f4")
+                features[left.pop(key)] = floats.reshape(36, FEATURES)
         except ValueError as error:
             raise ScoaError(
                 f"{file} lacks 36x{FEATURES} floats for {key}. Fetch it again."

@@ -32,17 +32,13 @@ _SHOWN = (
 
 
 def run(arguments: Namespace) -> dict[str, Any]:
-    data, out, runs = (
-        Data(arguments.data),
-        writable(arguments.out),
-        read_yaml(shipped("config/ablations.yaml")),
-    )
+    data = Data(arguments.data)
+    out = writable(arguments.out)
+    runs = read_yaml(shipped("config/ablations.yaml"))
     if unknown := set(names := arguments.runs or runs) - set(runs):
         raise ScoaError(f"No run is named {unknown.pop()}. These are: {', '.join(runs)}.")
-    file, jobs = (
-        shipped("config/paper.yaml") if arguments.config == "paper" else Path(arguments.config),
-        [],
-    )
+    file = shipped("config/paper.yaml") if arguments.config == "paper" else Path(arguments.config)
+    jobs = []
     for name in dict.fromkeys(names):
         benchmark = (changes := dict(runs[name])).pop("benchmark", "cvdn")
         jobs.append(

@@ -32,10 +32,8 @@ def run(arguments: Namespace) -> dict[str, str]:
         from scoa_ros.benchmarks.folder import Data
         from scoa_ros.training.paper import train_paper
 
-        recipe, data = (
-            checked(PaperSettings, read_yaml(file), source=str(file)),
-            Data(arguments.data),
-        )
+        recipe = checked(PaperSettings, read_yaml(file), source=str(file))
+        data = Data(arguments.data)
         made = train_paper(
             arguments.subject,
             data,

@@ -28,17 +28,13 @@ def rows(
     """Of a checkpoint, with and without a person; with no `weights`, of the baseline `name`."""
     network = checkpoint.load_either(weights) if weights else None
     for split, file in SPLITS[benchmark].items():
-        tasks, row = (
-            BENCHMARKS[benchmark].episodes(data, data.root / file),
-            {"run": name, "benchmark": benchmark, "split": split},
-        )
+        tasks = BENCHMARKS[benchmark].episodes(data, data.root / file)
+        row = {"run": name, "benchmark": benchmark, "split": split}
         if not isinstance(network, PaperNetwork):
             yield row | {"answers": "-"} | score(tasks, benchmarks.baseline(name, tasks, "mixed"))
             continue
-        world, steps = (
-            benchmarks.world_for(network, data, tasks, features),
-            _WHOLE_STEPS * (split == "whole"),
-        )
+        world = benchmarks.world_for(network, data, tasks, features)
+        steps = _WHOLE_STEPS * (split == "whole")
         for answers in ("self", "oracle")[: 1 + (network.design.gate != "never")]:
             walks = benchmarks.paper_walks(
                 network, world, tasks, person=answers == "oracle", steps=steps

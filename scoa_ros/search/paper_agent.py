@@ -38,11 +38,9 @@ class PaperAgent:
     ) -> None:
         """`see` gives the features of the 36 views."""
         self.target, self._network, self._see, self._radius = target, network, see, radius
-        self.reasons, self._seen, self._rng = (
-            Reasons(),
-            list[Observation](),
-            np.random.default_rng(0),
-        )
+        self.reasons = Reasons()
+        self._seen = list[Observation]()
+        self._rng = np.random.default_rng(0)
         self._failed, self._goal = np.empty((0, 2)), np.empty((0, 2))
         with torch.no_grad():
             self._state, self._encoded = network.begin([target]), network.encode_questions()

@@ -64,12 +64,10 @@ def reinforcement(
     rows = torch.from_numpy(np.concatenate([step.rows for step in steps]))
     times = torch.cat([torch.full((len(step.rows),), time) for time, step in enumerate(steps)])
     joined = partial(_joined, steps)
-    logits, action, asked, values = (
-        joined("logits"),
-        joined("action"),
-        joined("asked"),
-        critic(joined("h"))[:, 0],
-    )
+    logits = joined("logits")
+    action = joined("action")
+    asked = joined("asked")
+    values = critic(joined("h"))[:, 0]
     returns = torch.tensor(
         np.array([np.pad(row, (0, len(steps) + 1 - len(row))) for row in earned]),
         dtype=torch.float32,

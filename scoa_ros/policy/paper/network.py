@@ -41,11 +41,9 @@ class Scene(NamedTuple):
     ) -> "Scene":
         """The agents have these headings. `ways` is B x K x (heading, elevation), padded with NaN.
         Like the first view's, headings are from a fixed north."""
-        turns, is_way, ways = (
-            -VIEW_HEADINGS - heading[:, None],
-            np.isfinite(ways[..., 0]),
-            np.nan_to_num(ways),
-        )
+        turns = -VIEW_HEADINGS - heading[:, None]
+        is_way = np.isfinite(ways[..., 0])
+        ways = np.nan_to_num(ways)
         columns, rows = np.moveaxis(np.rint(ways / math.radians(30)).astype(int), -1, 0)
         arrays = (
             _angles(turns, np.broadcast_to(VIEW_ELEVATIONS, turns.shape)),

@@ -112,11 +112,9 @@ class GazeboBody:
         self.pose, self.odometry = (Pose.of(matrix_of(poses[name])) for name in ("truth", "odom"))
         self.map_from_odom = localised(self.pose, self.odometry, self._rng)
         self.collisions += touching and not self._touching
-        self.seconds, self._touching, self._height = (
-            self.seconds + seconds,
-            touching,
-            poses["truth"][2],
-        )
+        self.seconds = self.seconds + seconds
+        self._touching = touching
+        self._height = poses["truth"][2]
         for sensor, (data, then) in readings.items():
             odometry = Pose.of(matrix_of(then["odom"]))
             if sensor == _PICTURE:
