@@ -18,7 +18,7 @@ from scoa_ros.perception.vocabulary import EVERYDAY, LANDMARKS, STAIRS
 
 CLOSE_LOOKS_PER_LABEL = 4
 CLOSE_LOOKS_AT_LANDMARKS, CLOSE_LOOKS_AT_STAIRS = 3, 2
-_FAINTEST_TARGET, _FAINTEST_LANDMARK = -5.0, -3.5
+_FAINTEST_TARGET, _FAINTEST_LANDMARK, _FAINTEST_STAIRS = -5.0, -3.5, -1.5
 """Survey logits below which a box gets no close look."""
 _STAIRS_DOUBT = 1.5, 3.0
 """Taken off the log odds of stairs that rise above the camera, and of those that do not."""
@@ -96,7 +96,7 @@ class Detector:
         """A false one would close a corridor, and floorboards look much like steps from above."""
         rises = boxes[:, 1] + boxes[:, 3] / 2 > math.radians(5)
         odds = survey + _BIAS - np.where(rises, *_STAIRS_DOUBT)
-        picks = _best_apart(boxes, odds, CLOSE_LOOKS_AT_STAIRS, 0)
+        picks = _best_apart(boxes, survey, CLOSE_LOOKS_AT_STAIRS, _FAINTEST_STAIRS)
         looks = zip(picks, self._examiner.look(panorama, boxes[picks], QUICK), strict=True)
         scores = {box: expit(odds[box] + self._odds(crop, STAIRS)) for box, crop in looks}
         return [(STAIRS, score, box) for box, score in scores.items() if score >= BELIEVED]
