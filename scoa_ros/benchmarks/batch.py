@@ -51,7 +51,7 @@ class Walkers:
 
     def look(self, kept: Tensor | None) -> Scene:
         """All that an agent is told. `kept` is dropout's mask of the features."""
-        world, here = self._world, self._firsts + self._trails[:, -1]
+        world, here = self._world, self._here
         views = world.views[here].float()
         ways = np.where(self._open()[..., None], world.ways[here], np.nan)
         views = views if kept is None else views.mul_(kept[:, None])
@@ -67,7 +67,7 @@ class Walkers:
 
     def taught(self, ends: Ints) -> Ints:
         """The teacher's action: the open way that is shortest to its path's end, or to stop."""
-        neighbours = self._world.neighbours[self._firsts + self._trails[:, -1]]
+        neighbours = self._world.neighbours[self._here]
         here = self._trails[:, -1]
         metres = [
             task.building.metres[node, near] + task.building.metres[end, near]
@@ -87,8 +87,13 @@ class Walkers:
         for row, node in zip(self.rows, self._trails[:, -1].tolist(), strict=True):
             self.walks[row].nodes.append(node)
 
+    @property
+    def _here(self) -> Ints:
+        """Where each stands, as a row of the world's arrays."""
+        return np.asarray(self._firsts + self._trails[:, -1])
+
     def _open(self) -> Mask:
-        neighbours = self._world.neighbours[self._firsts + self._trails[:, -1]]
+        neighbours = self._world.neighbours[self._here]
         visits = (neighbours[..., None] == self._trails[:, None]).sum(axis=-1)
         visits = np.where(neighbours < 0, self._trails.size, visits)
         return (neighbours >= 0) & (visits == visits.min(axis=1, keepdims=True))

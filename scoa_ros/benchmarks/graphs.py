@@ -31,9 +31,6 @@ class Building:
         self.ways: Floats = np.where(real[..., None], angles, np.nan)
         """The heading and elevation of each neighbour."""
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._numbers
-
     def number(self, name: str) -> int:
         if name not in self._numbers:
             raise ScoaError(f"The house {self.scan} has no viewpoint {name!r}. Check the episodes.")

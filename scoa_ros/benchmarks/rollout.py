@@ -13,7 +13,7 @@ from scoa_ros.arrays import Floats, Ints, Mask
 from scoa_ros.benchmarks.batch import Walkers, World
 from scoa_ros.benchmarks.tasks import Task, Walk
 from scoa_ros.dialogue.templates import spoken
-from scoa_ros.policy.paper.network import NO, OWN, YES, PaperNetwork, gumbel_softmax
+from scoa_ros.policy.paper.network import NO, OWN, YES, PaperNetwork
 
 _BATCH = 256
 _REPLIES = {OWN: "none", YES: "yes", NO: "no"}
@@ -75,8 +75,7 @@ def roll_out(
         views = scores.argmax(-1)
         chosen = scene.questions.gather(1, views[:, None])[:, 0]
         gate = network.gate_logits(state, question := encoded[chosen])
-        noisy = design.gate != "when2com"
-        asked = gumbel_softmax(gate, tensor(draws.gate[rows, number]) * noisy)[:, 1]
+        asked = network.asks(gate, tensor(draws.gate[rows, number]))
         weight = asked.detach() if design.gate == "ic3net" else asked
         if design.gate == "when2com" and learning:
             weight = gate.softmax(-1)[:, 1]

@@ -26,9 +26,11 @@ def run(arguments: Namespace) -> dict[str, Any]:
     place = _world(arguments, target, person)
     given = parameters.read_file(arguments.params) if arguments.params else {}
     if arguments.checkpoint:
-        from scoa_ros.policy import checkpoint  # Here, since torch takes seconds to import.
+        # Here, since torch takes seconds to import.
+        from scoa_ros.policy import checkpoint
+        from scoa_ros.policy.paper.network import PaperNetwork
 
-        is_paper = hasattr(checkpoint.load_either(arguments.checkpoint), "design")
+        is_paper = isinstance(checkpoint.load_either(arguments.checkpoint), PaperNetwork)
         given["policy"] = "paper" if is_paper else "robot"
         given["checkpoint"] = str(arguments.checkpoint)
     if arguments.models:

@@ -38,12 +38,10 @@ def run(arguments: Namespace) -> dict[str, Any]:
     if unknown := set(names := arguments.runs or runs) - set(runs):
         raise ScoaError(f"No run is named {unknown.pop()}. These are: {', '.join(runs)}.")
     file = shipped("config/paper.yaml") if arguments.config == "paper" else Path(arguments.config)
-    jobs = []
+    common, jobs = read_yaml(file), []
     for name in dict.fromkeys(names):
         benchmark = (changes := dict(runs[name])).pop("benchmark", "cvdn")
-        jobs.append(
-            (name, benchmark, checked(PaperSettings, read_yaml(file) | changes, source=str(file)))
-        )
+        jobs.append((name, benchmark, checked(PaperSettings, common | changes, source=str(file))))
     # These networks are too small to keep several cores busy, so each run has one.
     workers = 1 if torch.cuda.is_available() else min(len(os.sched_getaffinity(0)), 8)
     with ProcessPoolExecutor(

@@ -54,6 +54,10 @@ class Ray:
             odds = odds * (_bell(np.minimum(above_floor, 0), 0.04) + standing + 1e-3)
         return np.asarray(odds / odds.sum())
 
+    @property
+    def likeliest(self) -> Floats:
+        return np.asarray(self.points[self.odds.argmax()])
+
     def top_at(self, ranges: Floats) -> Floats:
         """How far above the camera the thing's top is, were it at these ranges."""
         return ranges * math.tan(np.clip(self.sighting.elevation + self.sighting.height / 2, -1, 1))

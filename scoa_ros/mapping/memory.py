@@ -63,7 +63,7 @@ class Memory:
             if sighting.label == self.target:
                 self._follow(ray)
                 continue
-            point = ray.points[ray.odds.argmax()]
+            point = ray.likeliest
             twins = (mark for mark in self.landmarks if mark.label == sighting.label)
             if not any(length_of(mark.point - point) < 1 for mark in twins):
                 front = chart.points[chart.roadmap.nearest(point - 0.8 * direction(ray.bearing))]

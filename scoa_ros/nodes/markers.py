@@ -50,7 +50,7 @@ def markers(run: Run, frame: str) -> MarkerArray:
         draw("leads", Marker.SPHERE, 0.1 + 0.4 * chance, [(x, y)])
     for sighting in (sighting for sighting in seen.sightings if sighting.believed):
         ray = Ray(sighting, seen)
-        point = ray.points[ray.odds.argmax()]
+        point = ray.likeliest
         draw("sightings", Marker.LINE_STRIP, 0.02, [ray.origin, point])
         draw("sightings", Marker.TEXT_VIEW_FACING, 0.3, [point], sighting.label)
     unanswered = sum(isinstance(s.decision, Ask) for s in run.steps) > len(run.questions)

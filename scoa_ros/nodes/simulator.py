@@ -47,7 +47,7 @@ class _Wheels:
 
     def tick(self) -> None:
         body, sensors, speeds = self._body, self._stage.sensors, (0.0, 0.0)
-        if not self._commands.problem(_WATCHDOG):
+        if time.monotonic() - self._commands.arrived < _WATCHDOG:
             twist = getattr(command := self._commands.message, "twist", command)
             speeds = twist.linear.x, twist.angular.z
         # The clock waits while a picture is drawn, so a slow computer never makes the base deaf.

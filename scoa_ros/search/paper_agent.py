@@ -18,7 +18,7 @@ from scoa_ros.mapping.chart import Chart
 from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.perception.panorama import VIEW_HEADINGS, Panorama, nearest_view
 from scoa_ros.perception.sighting import Observation
-from scoa_ros.policy.paper.network import NO, OWN, YES, PaperNetwork, Scene, gumbel_softmax
+from scoa_ros.policy.paper.network import NO, OWN, YES, PaperNetwork, Scene
 from scoa_ros.search.agent import Ask, Decision, Found, GiveUp, Go
 from scoa_ros.search.limits import DEFAULT_RADIUS
 from scoa_ros.search.reasons import Reasons
@@ -95,8 +95,7 @@ class PaperAgent:
         self._asked = self._encoded[chosen]
         gate = network.gate_logits(self._state, self._asked)
         self.reasons.weta = round(float(gate.softmax(-1)[0, 1]), 3)
-        noise = torch.tensor(self._rng.gumbel(size=2) * (network.design.gate != "when2com"))
-        if not gumbel_softmax(gate, noise)[0, 1]:
+        if not network.asks(gate, torch.tensor(self._rng.gumbel(size=2))):
             return None
         text = spoken(network.design.questions[int(chosen)])
         return Ask(

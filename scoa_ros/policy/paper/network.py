@@ -136,6 +136,10 @@ class PaperNetwork(nn.Module):
         }
         return h.new_tensor([0, odds[kind]]).expand(len(h), 2)
 
+    def asks(self, logits: Tensor, noise: Tensor) -> Tensor:
+        """1 to ask and 0 not to, given Gumbel noise. When2com alone draws no lot."""
+        return gumbel_softmax(logits, noise * (self.design.gate != "when2com"))[:, 1]
+
     def hear(self, state: State, asked: Tensor, question: Tensor, answer: Tensor) -> State:
         """Equation 7."""
         news = self.w_d(torch.cat([question, self.answers(answer)], dim=-1))

@@ -18,12 +18,16 @@ from scoa_ros.sim.house import House
 def world_of(house: House, folder: Path) -> Xml.Element:
     _write(list(building(house, np.random.default_rng([house.seed, 1]))), folder)
     models = {
-        name: cached(f"gazebo-furniture-1/{name}", partial(_write, [mesh(name)])) / "mesh.obj"
+        name: cached(f"gazebo-furniture-1/{name}", partial(_write_model, name)) / "mesh.obj"
         for name in {thing.model for thing in house.things}
     }
     template = jinja2.Template(shipped("config/gazebo/house.sdf").read_text(), autoescape=True)
     names = {"models": models, "building": folder / "mesh.obj", "height": WALL_HEIGHT}
     return Xml.fromstring(template.render(house=house, **names))
+
+
+def _write_model(name: str, folder: Path) -> None:
+    _write([mesh(name)], folder)
 
 
 def _write(meshes: list[Mesh], folder: Path) -> None:
