@@ -35,6 +35,17 @@ def robot(request, tmp_path_factory, detector):
         yield bystander
 
 
+def lasting_goal(robot):
+    """The id of a goal that the status and the action server both still have after a second."""
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline:
+        named = robot.status["goal"]
+        time.sleep(1 if named else 0.05)
+        if named and robot.goals.get(goal := bytes.fromhex(named["id"])) in LIVE:
+            return goal
+    raise AssertionError(robot.status)
+
+
 def drives(robot):
     """The id of the goal, once Nav2 drives to one."""
     assert poll(lambda: (robot.status["goal"] or {}).get("pose"), 120), robot.status
@@ -141,8 +152,7 @@ def test_no_goal_outlives_its_search_or_the_policy_node(robot, how):
         robot.start("simulator", pace=0.05)
         time.sleep(3)  # Until the old simulator's odometry is stale.
     robot.search("piano")
-    assert poll(robot.moving, 60)
-    goal = drives(robot) if robot.settings["nav2"] else bytes.fromhex(robot.status["goal"]["id"])
+    goal = drives(robot) if robot.settings["nav2"] else lasting_goal(robot)
     policy = robot.team.processes["policy"]
     began = time.monotonic()
     if how.startswith("SIG"):
