@@ -56,6 +56,10 @@
     radius: 25.0
     # Seconds that a search may take. 1 to 86400.
     time_limit: 900.0
+    # The folder of house memories, within `out`; or `none`.
+    memory: "houses"
+    # Metres from the start within which a person hears. 0 to 1000.
+    earshot: 6.0
     # BatteryState, if the robot has it.
     battery_topic: "battery_state"
     # The charge below which it returns. 0 to 1.

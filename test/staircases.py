@@ -11,9 +11,10 @@ from scoa_ros.geometry.pose import Pose, angle_of
 from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.perception.observing import observe
 from scoa_ros.sim import decor, renderer
-from scoa_ros.sim.body import BASE_FROM_OPTICAL, CAMERA, Body
+from scoa_ros.sim.body import Body
 from scoa_ros.sim.floorplan import Box
 from scoa_ros.sim.house import House
+from scoa_ros.sim.optics import USUAL
 
 TREAD, RISE, STEPS = 0.26, 0.18, 9
 
@@ -55,9 +56,9 @@ def turn_beside_stairs(seed, *, up, depth=False):
         drawing, frames = renderer.Renderer(house), []
     for _ in range(6):
         body.turn(math.tau / 6)
-        image, depths, _ = drawing.render(CAMERA, body.pose.matrix @ BASE_FROM_OPTICAL)
-        placed = body.odometry.matrix @ BASE_FROM_OPTICAL
-        frames.append(Frame(image, CAMERA, placed, depths if depth else None))
+        image, depths, _ = drawing.render(USUAL.camera, body.pose.matrix @ USUAL.base_from_optical)
+        placed = body.odometry.matrix @ USUAL.base_from_optical
+        frames.append(Frame(image, USUAL.camera, placed, depths if depth else None))
     return frames, body, edge
 
 

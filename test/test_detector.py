@@ -24,7 +24,7 @@ def test_headings_turn_with_the_picture_and_ignore_other_labels(detector, data):
     )
 
     def screens(panorama, *others):
-        found = detector.detect(panorama, [*others, "television"], landmarks=False)
+        found = detector.detect(panorama, [*others, "television"])
         return sorted((s for s in found if s.label == "television"), key=lambda s: -s.score)
 
     best = screens(room)[0]

@@ -15,7 +15,8 @@ from scoa_ros.mapping.occupancy import inflated
 from scoa_ros.mapping.routes import Roadmap
 from scoa_ros.mapping.stairs import KEEP_AWAY
 from scoa_ros.perception.sighting import Observation, Sighting
-from scoa_ros.search.agent import Agent, Ask, Go
+from scoa_ros.search.agent import Agent
+from scoa_ros.search.decisions import Ask, Go
 
 HALL = Grid(np.zeros((200, 200), np.int8), 0.05, Pose(-5, -5, 0))
 

@@ -10,7 +10,8 @@ from scoa_ros.geometry.pose import angle_of, length_of
 from scoa_ros.perception.panorama import VIEW_ELEVATIONS, VIEW_HEADINGS, Panorama, looking
 from scoa_ros.perception.ranging import range_from_depth
 from scoa_ros.perception.sighting import Sighting
-from scoa_ros.perception.stitching import stitch, turn_steps
+from scoa_ros.perception.stitching import stitch
+from scoa_ros.perception.turning import turn_steps
 
 CAMERA = Camera.pinhole(320, 240, math.radians(70))
 

@@ -10,7 +10,7 @@ from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.panorama import Panorama
 from scoa_ros.perception.sighting import Observation, Sighting
 from scoa_ros.report import folder
-from scoa_ros.search.agent import Ask
+from scoa_ros.search.decisions import Ask
 from scoa_ros.search.reasons import Reasons
 from scoa_ros.search.record import Exchange, Outcome, Run, Step
 

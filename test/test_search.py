@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 import torch
 
+from scoa_ros.dialogue.history import SILENCES
 from scoa_ros.dialogue.replies import Nobody, Reply
 from scoa_ros.evaluation.houses import evaluate
 from scoa_ros.files import shipped
 from scoa_ros.policy.network import Batch
 from scoa_ros.policy.policies import Frontier, Scoa
-from scoa_ros.search.agent import SILENCES, Agent
+from scoa_ros.search.agent import Agent
 from scoa_ros.search.loop import search
 from scoa_ros.search.record import Outcome
 from scoa_ros.sim.episode import Episode

@@ -78,14 +78,18 @@ class Playback:
     def _as_recorded(self, progress: Callable[[float], None]) -> Iterator[Stop]:
         """A stop is given once the next begins, when its replies and its goal are known."""
         ours, stop, asked = self._rig.topics.ours, None, None
-        pictures: deque[Any] = deque(maxlen=LONGEST_TURN)
+        pictures, glances = deque[Any](maxlen=LONGEST_TURN), list[Stop]()
         for topic, _, message in self._messages(progress):
             if topic == self._rig.topics.image:
                 pictures.append(message)
             elif topic == ours["views"]:
                 yield from filter(None, [stop])
                 stop = self._recorded_stop(json.loads(message.data), list(pictures))
+                if stop:
+                    stop.glances, glances = glances, []
                 pictures.clear()
+            elif topic == ours.get("glance") and (glance := json.loads(message.data))["turn"]:
+                glances += filter(None, [self._recorded_stop(glance, list(pictures))])
             elif stop and topic == ours.get("question"):
                 asked = json.loads(message.data)
             elif stop and asked and topic == ours.get("reply"):
@@ -193,7 +197,9 @@ class Playback:
         if not frames:
             return None
         base = self._senses.pose(stamp=turn["ended"])
-        scan = min(self._scans, key=lambda pair: abs(pair[0] - turn["ended"]), default=(0, None))[1]
+        scanned = turn.get("scanned", turn["ended"])
+        scanned = scanned if abs(scanned - turn["ended"]) < _PATIENCE else turn["ended"]
+        scan = min(self._scans, key=lambda pair: abs(pair[0] - scanned), default=(0, None))[1]
         map_from_odom = self._senses.odom_in(rig.map_frame, turn["published"])
         costmap = self._costmap(map_from_odom.then(base), turn["published"])
         return Stop(frames, base, scan, map_from_odom, costmap, len(self.trail))

@@ -14,8 +14,9 @@ from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.perception.detector import Detector
 from scoa_ros.perception.observing import observe
 from scoa_ros.perception.sighting import Observation
-from scoa_ros.policy.policies import Policy
-from scoa_ros.search.agent import Agent, Found, GiveUp, Go
+from scoa_ros.policy.policies import Scoa
+from scoa_ros.search.agent import Agent
+from scoa_ros.search.decisions import Found, GiveUp, Go
 from scoa_ros.search.loop import ARRIVED, deliberate
 from scoa_ros.search.record import Outcome, Run
 
@@ -43,8 +44,12 @@ class Passenger:
     passed: list[int] = field(default_factory=list)
     _last: tuple[Go | Found | GiveUp, Stop] | None = None
 
-    def visit(self, stop: Stop, seen: Observation, person: Person) -> None:
-        if self._last and not isinstance(decision := self._last[0], GiveUp):
+    def visit(
+        self, stop: Stop, glances: list[Observation], seen: Observation, person: Person
+    ) -> None:
+        self.run.glances += glances
+        halted = [self.agent.glance(glance) for glance in glances]
+        if self._last and not any(halted) and not isinstance(decision := self._last[0], GiveUp):
             sent = self._last[1].goal
             missed = seen.pose.distance_to(decision.goal.point) >= ARRIVED
             if missed and sent and sent.distance_to(decision.goal.point) < 0.01:
@@ -58,23 +63,27 @@ class Passenger:
 def replay(
     playback: Playback,
     target: str,
-    policies: Sequence[Policy],
+    policies: Sequence[Scoa],
     detector: Detector,
     person_at: Callable[[Stop], Person],
 ) -> list[Passenger]:
     """One run for each policy, from one pass. Ctrl-C or "stop" keeps what there is so far."""
     riders = [Passenger(Agent(target, policy, carried=True), Run(target)) for policy in policies]
     ending: tuple[Outcome, str] | None = None
+
+    def see(stop: Stop) -> Observation:
+        seen = observe(detector, stop.frames, [target], base=stop.base, scan=stop.scan)
+        return seen.placed(stop.map_from_odom)
+
     shape = "{l_bar}{bar}| {n:.0f}/{total:.0f} s [{elapsed}<{remaining}]"
     with tqdm(total=playback.duration or 1, desc="Replaying", bar_format=shape) as bar:
         try:
             for stop in playback.stops(lambda at: bar.update(min(max(at, 0), bar.total) - bar.n)):
-                began = time.perf_counter()
-                seen = observe(detector, stop.frames, [target], base=stop.base, scan=stop.scan)
-                seeing = time.perf_counter() - began
+                glances, began = list(map(see, stop.glances)), time.perf_counter()
+                seen, seeing = see(stop), time.perf_counter() - began
                 for rider in riders:
                     rider.seeing_seconds.append(seeing)
-                    rider.visit(stop, seen.placed(stop.map_from_odom), person_at(stop))
+                    rider.visit(stop, glances, seen, person_at(stop))
         except (KeyboardInterrupt, CancelledError):
             ending = Outcome.CANCELLED, "The replay was stopped."
         except ScoaError as error:

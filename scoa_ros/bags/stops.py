@@ -30,6 +30,8 @@ class Stop:
     """How much of the trail lay behind the robot."""
     replies: list[tuple[str, Reply]] = field(default_factory=list)
     """To the questions that the recorded robot asked here."""
+    glances: list["Stop"] = field(default_factory=list)
+    """That the recorded robot took on its way here."""
     goal: Pose | None = None
     """That the recorded robot sent from here."""
 

@@ -25,10 +25,9 @@ def blind_walk(task: Task, rng: np.random.Generator) -> Walk:
     goal progress is to be had by wandering."""
     chart = Explored(task.building, task.start)
     while len(chart.nodes) <= _BLIND_EDGES and len(unvisited := chart.unvisited()):
-        metres = chart.routes_from(chart.nodes[-1]).lengths[unvisited]
-        away = chart.routes_from(task.start).lengths[unvisited]
+        metres, away = chart.metres[[chart.here, task.start]][:, unvisited]
         chart.go(int(unvisited[(metres - away / 2 + rng.random(len(metres)) / 10).argmin()]))
-    routes = chart.routes_from(task.start)
-    way = routes.nodes(int(np.where(np.isfinite(routes.lengths), routes.lengths, -1).argmax()))
-    chart.go(way[np.abs(routes.lengths[way] - _BLIND_SHARE * routes.lengths[way[-1]]).argmin()])
+    away = np.where(chart.known, chart.metres[task.start], -1)
+    way = chart.way(task.start, int(away.argmax()))
+    chart.go(way[np.abs(away[way] - _BLIND_SHARE * away.max()).argmin()])
     return Walk(chart.nodes[: MAX_EDGES + 1])

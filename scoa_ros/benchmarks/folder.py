@@ -30,7 +30,7 @@ class Data:
         if not (self.root / "connectivity").is_dir():
             packed = "Unpack its archives" if any(self.root.glob("*.tar*")) else "See docs/paper.md"
             raise ScoaError(f"{root} has no connectivity/ folder. {packed}.")
-        self.building = cache(self._building)
+        self.building, self.table = cache(self._building), cache(self.read)
 
     def read(self, name: str) -> Any:
         return read_json(self.root / name)

@@ -34,6 +34,12 @@ class Task:
     paths: dict[str, list[int]] = field(default_factory=dict)
     """By teacher, where that is not the whole shortest way."""
 
+    @property
+    def search(self) -> tuple[Any, ...]:
+        """Episodes that share it are one and the same to an agent that reads no instruction."""
+        end = self.paths.get("whole", [])[-1:]
+        return self.building.scan, self.target, self.start, self.heading, *self.goals, *end
+
     @cached_property
     def left(self) -> Floats:
         """Metres from each viewpoint to the nearest goal."""

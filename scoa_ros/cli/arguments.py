@@ -1,6 +1,7 @@
 """The command line. Each command's work is in the module of its name."""
 
 import argparse
+import math
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -40,6 +41,14 @@ def _point(text: str) -> tuple[float, float]:
         raise argparse.ArgumentTypeError(f"{text!r} is not X,Y in metres, such as 2.5,-1")
     x, y = map(_number(float, -1e7, 1e7), parts)
     return x, y
+
+
+def _camera(text: str) -> tuple[Any, ...]:
+    if len(parts := text.split(",")) != 4:
+        raise argparse.ArgumentTypeError(f"{text!r} is no camera such as 250,250,45,0.25")
+    pixels = _number(int, 64, 4096)
+    readers = pixels, pixels, _number(float, 20, 140), _number(float, 0.05, 2)
+    return tuple(read(part) for read, part in zip(readers, parts, strict=True))
 
 
 def named_topics(arguments: argparse.Namespace) -> dict[str, str | None]:
@@ -117,6 +126,7 @@ def parser() -> argparse.ArgumentParser:
     add("--world", type=Path, metavar="FILE", help="a Gazebo world, instead of a generated house")
     add("--start", metavar="X,Y,YAW", help="in that world; default: 0,0,0")
     add("--out", **runs)
+    add("--memory", type=Path, metavar="DIR", help="house memories to draw on and add to")
     add("--params", type=Path, metavar="FILE", help="a ROS parameter file for the nodes")
 
     add = command(commands, "find", "start a search on a running robot, and follow it")
@@ -171,18 +181,18 @@ def parser() -> argparse.ArgumentParser:
     add("--config", default="robot", metavar="robot|FILE", help="training settings")
     add("--out", type=Path, required=True, metavar="DIR")
     add = command(train, "sensor", "fit training's sensor model to the detector", "--models")
-    add("--count", type=_number(int, 1, 10_000), default=24, help="houses; default: %(default)s")
+    add("--count", type=_number(int, 1, 10_000), default=36, help="houses; default: %(default)s")
     add("--out", type=Path, required=True, metavar="DIR")
     for name in _BENCHMARKS:
         add = command(
             train,
             name,
-            f"train SCoA as published, on {name.upper()}",
+            f"train on {name.upper()}",
             "--data",
             "--features",
             "--models",
         )
-        add("--config", default="paper", metavar="paper|FILE", help="training settings")
+        add("--config", default="robot", metavar="robot|paper|FILE", help="training settings")
         add("--out", type=Path, required=True, metavar="DIR")
 
     evaluate = family("evaluate", "score searches or perception")
@@ -191,6 +201,17 @@ def parser() -> argparse.ArgumentParser:
     add("--seed", type=seed, default=1_000_000, help="the first house; default: %(default)s")
     add("--count", type=_number(int, 1, 100_000), default=30, help="default: %(default)s")
     add("--policy", choices=("scoa", "frontier"), default="scoa")
+    add(
+        "--earshot",
+        type=_number(float, 0.1, 1000),
+        default=math.inf,
+        metavar="METRES",
+        help="the person answers only this near to the start",
+    )
+    add("--camera", type=_camera, default=(), metavar="W,H,DEGREES,METRES", help="and its height")
+    add("--second", action="store_true", help="score a second search, with the first's memory")
+    add("--modelled", action="store_true", help="see through the sensor model, which is quick")
+    add("--cache", type=Path, metavar="DIR", help="keep detections there, to resume or compare")
     for name in _BENCHMARKS:
         add = command(
             evaluate, name, f"score an agent on {name.upper()}", *scoring, "--data", "--features"

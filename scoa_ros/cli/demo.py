@@ -10,9 +10,8 @@ from scoa_ros.cli.records import describe, failed
 from scoa_ros.errors import ScoaError
 from scoa_ros.files import writable
 from scoa_ros.nodes import interfaces, parameters
+from scoa_ros.perception.detector import prepared
 from scoa_ros.perception.vocabulary import clean_name
-from scoa_ros.perception.words import OWL_VIT, SIGLIP
-from scoa_ros.pretrained.store import converted
 from scoa_ros.sim.episode import Episode
 from scoa_ros.sim.gazebo.installation import installed
 from scoa_ros.sim.gazebo.world import prepare
@@ -33,11 +32,12 @@ def run(arguments: Namespace) -> dict[str, Any]:
         is_paper = isinstance(checkpoint.load_either(arguments.checkpoint), PaperNetwork)
         given["policy"] = "paper" if is_paper else "robot"
         given["checkpoint"] = str(arguments.checkpoint)
+    if arguments.memory:
+        given["memory"] = str(writable(arguments.memory))
     if arguments.models:
         given["models"] = str(arguments.models)
     # Set-up happens here and not in the nodes, so that its progress shows.
-    for source in OWL_VIT, SIGLIP:
-        converted(source, given.get("models"))
+    prepared(given.get("models"))
     if person == "voice":
         given["recognizer"] = _prepare_hearing(given.get("recognizer", "vosk"), given.get("models"))
     interfaces.load()

@@ -6,6 +6,7 @@ from typing import Any
 
 from scoa_ros.cli.tables import figures
 from scoa_ros.errors import ScoaError
+from scoa_ros.files import writable
 
 
 def run(arguments: Namespace) -> dict[str, Any]:
@@ -21,21 +22,25 @@ def _seeing(arguments: Namespace) -> dict[str, Any]:
 
 
 def _houses(arguments: Namespace) -> dict[str, Any]:
-    from scoa_ros.evaluation import houses
-    from scoa_ros.perception.detector import Detector
+    from scoa_ros.evaluation.houses import Conditions, evaluate
     from scoa_ros.policy import checkpoint
     from scoa_ros.policy.policies import Frontier, Scoa
-    from scoa_ros.sim.eyes import RenderedEyes
+    from scoa_ros.sim.optics import Optics
 
+    if arguments.second and arguments.modelled:
+        raise ScoaError("The sensor model keeps no pictures to remember. Leave out --modelled.")
     kind = Frontier if arguments.policy == "frontier" else Scoa
-    policy, detector = kind(checkpoint.load(arguments.checkpoint)), Detector(arguments.models)
-    return houses.evaluate(
-        range(arguments.seed, arguments.seed + arguments.count),
-        policy,
-        lambda episode: RenderedEyes(episode.house, detector),
-        person=arguments.person == "simulated",
+    conditions = Conditions(
+        earshot=arguments.earshot if arguments.person == "simulated" else 0,
         wrong=arguments.wrong,
+        optics=Optics(*arguments.camera),
+        modelled=arguments.modelled,
+        second=arguments.second,
+        models=arguments.models,
+        cache=arguments.cache and writable(arguments.cache),
     )
+    seeds = range(arguments.seed, arguments.seed + arguments.count)
+    return evaluate(seeds, kind(checkpoint.load(arguments.checkpoint)), conditions)
 
 
 def _benchmark(arguments: Namespace) -> dict[str, Any]:
@@ -45,6 +50,7 @@ def _benchmark(arguments: Namespace) -> dict[str, Any]:
     from scoa_ros.evaluation import benchmarks
     from scoa_ros.policy import checkpoint
     from scoa_ros.policy.paper.network import PaperNetwork
+    from scoa_ros.policy.policies import Scoa
 
     data = Data(arguments.data)
     tasks = BENCHMARKS[arguments.subject].episodes(data, arguments.episodes)
@@ -59,9 +65,11 @@ def _benchmark(arguments: Namespace) -> dict[str, Any]:
             network, world, tasks, person=person, wrong=arguments.wrong, steps=steps
         )
     else:
-        raise ScoaError(
-            "The robot configuration does not run on Matterport's graphs. Give a --checkpoint of "
-            f"`scoa train {arguments.subject} --config paper`."
+        if arguments.features or arguments.steps:
+            raise ScoaError("--features and --steps are the paper configuration's. Leave them out.")
+        person, models = arguments.person == "simulated", arguments.models
+        walks = benchmarks.robot_walks(
+            Scoa(network), data, tasks, person=person, wrong=arguments.wrong, models=models
         )
     return benchmarks.result(tasks, walks, arguments.reference)
 

@@ -1,7 +1,9 @@
 """`scoa find`."""
 
 import sys
+import tempfile
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from scoa_ros.cli.records import describe, failed
@@ -18,7 +20,10 @@ def run(arguments: Namespace) -> dict[str, Any]:
     from scoa_ros.nodes.base import spin
     from scoa_ros.nodes.console import ConsoleNode
 
-    console = spin(lambda: ConsoleNode(target, keyboard=True, start_up=arguments.wait), remap)
+    with tempfile.TemporaryDirectory(prefix="scoa-") as scratch:
+        view, wait = Path(scratch, "view.jpg"), arguments.wait
+        print(f"The view that a question is about will be in {view}", file=sys.stderr)
+        console = spin(lambda: ConsoleNode(target, keyboard=True, start_up=wait, view=view), remap)
     record = console.record()
     if report := console.status["report"]:
         print(f"Report, on the policy node's computer: {report}", file=sys.stderr)

@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> list[dict[str, Any]]:
         Panorama.read(path)  # So that a bad picture is refused before the long work.
     detector, results = Detector(arguments.models), []
     for path in tqdm(arguments.images, desc="Looking", unit="picture", delay=2):
-        found = detector.detect(Panorama.read(path), list(labels.values()), landmarks=False)
+        found = detector.detect(Panorama.read(path), list(labels.values()))
         sightings = [
             seen.to_json() | {"label": words}
             for seen in sorted(found, key=lambda seen: -seen.score)

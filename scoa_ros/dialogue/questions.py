@@ -1,13 +1,12 @@
 """The yes/no questions that the robot can put, and their wording."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from scoa_ros.geometry.pose import Pose, angle_of, wrap
 from scoa_ros.perception.panorama import nearest_view
-from scoa_ros.perception.sighting import Observation
-from scoa_ros.perception.vocabulary import STAIRS
 
 CONE = math.radians(45)
 """A way counts as "that way" if it sets off within this angle."""
@@ -22,16 +21,42 @@ _WAYS = (
 )  # fmt: skip
 
 
+ROOMS = (
+    "bathroom", "bedroom", "closet", "dining room", "hallway", "kitchen", "living room", "office",
+    "utility room", "other",
+)  # fmt: skip
+"""All but the last can be asked about."""
+
+Kind = Literal["direction", "landmark", "room", "here", "floor", "confirmation"]
+POINTING = "direction", "landmark", "confirmation"
+
+
 @dataclass(frozen=True)
 class Question:
-    kind: Literal["direction", "landmark", "confirmation"]
+    kind: Kind
     text: str
     pose: Pose
     """Where it is asked, in the map."""
-    heading: float
+    heading: float = 0.0
     """From the pose's yaw to what it is about."""
     stop: Pose | None = None
     """Of a confirmation: where the robot would stop beside the thing."""
+    about: str = ""
+    """One of `ROOMS`, or "upstairs" or "downstairs"."""
+
+    @property
+    def points(self) -> bool:
+        """Whether its heading means anything."""
+        return self.kind in POINTING
+
+    def repeats(self, other: "Question") -> bool:
+        if self.kind == "room" or other.kind == "room" or self.points != other.points:
+            return self.about == other.about and self.kind == other.kind
+        apart = math.dist(self.pose[:2], other.pose[:2])
+        if self.points:
+            same_sort = (self.kind == "confirmation") == (other.kind == "confirmation")
+            return same_sort and apart < 0.5 and abs(wrap(self.bearing - other.bearing)) < CONE / 2
+        return self.about == other.about and apart < (2.5 if self.kind == "here" else math.inf)
 
     @property
     def bearing(self) -> float:
@@ -47,26 +72,40 @@ class Question:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Question":
         stop = fields["stop"] and Pose(*fields["stop"])
-        return cls(fields["kind"], fields["text"], Pose(*fields["pose"]), fields["heading"], stop)
+        pose, about = Pose(*fields["pose"]), fields.get("about", "")
+        return cls(fields["kind"], fields["text"], pose, fields["heading"], stop, about)
 
 
-def questions_about_the_way(observation: Observation, target: str) -> list[Question]:
-    """One for each landmark that its name singles out, and for each direction far from those."""
-    pose, labels = observation.pose, [sighting.label for sighting in observation.sightings]
-    landmarks = [
-        Question("landmark", f"Should I go towards the {seen.label}?", pose, seen.heading)
-        for seen in observation.sightings
-        if seen.label not in (target, STAIRS) and labels.count(seen.label) == 1
+def about_the_way(pose: Pose, landmarks: Sequence[tuple[str, float]]) -> list[Question]:
+    """One for each landmark that its name singles out, and for each direction far from those.
+    `landmarks` are the labels and headings of those in sight."""
+    labels = [label for label, _ in landmarks]
+    marks = [
+        Question("landmark", f"Should I go towards the {label}?", pose, heading)
+        for label, heading in landmarks
+        if labels.count(label) == 1
     ]
     directions = [
-        Question("direction", f"Should I {way}?", pose, wrap(eighth * math.tau / 8))
+        Question("direction", f"Should I {way}?", pose, math.remainder(eighth / 8, 1) * math.tau)
         for eighth, way in enumerate(_WAYS)
     ]
-    return landmarks + [
+    return marks + [
         question
         for question in directions
-        if all(abs(wrap(question.heading - mark.heading)) > CONE / 3 for mark in landmarks)
+        if all(
+            abs(math.remainder(question.heading - mark.heading, math.tau)) > CONE / 3
+            for mark in marks
+        )
     ]
+
+
+def about_the_room(pose: Pose) -> list[Question]:
+    rooms = [Question("room", f"Is it in the {room}?", pose, about=room) for room in ROOMS[:-1]]
+    return [*rooms, Question("here", "Is it in this room?", pose)]
+
+
+def about_the_floor(pose: Pose, floor: str) -> Question:
+    return Question("floor", f"Is it {floor}?", pose, about=floor)
 
 
 def confirmation(target: str, pose: Pose, *, thing: Pose, stop: Pose) -> Question:

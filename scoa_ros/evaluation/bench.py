@@ -16,16 +16,14 @@ import torch
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.grid import Grid, Scan
 from scoa_ros.geometry.pose import Pose
-from scoa_ros.perception.detector import Detector
+from scoa_ros.perception.detector import Detector, prepared
 from scoa_ros.perception.observing import observe
 from scoa_ros.perception.stitching import stitch
-from scoa_ros.perception.words import OWL_VIT, SIGLIP
 from scoa_ros.policy import checkpoint
 from scoa_ros.policy.policies import Scoa
-from scoa_ros.pretrained.store import converted
 from scoa_ros.search.agent import Agent
 from scoa_ros.sim.episode import Episode
-from scoa_ros.sim.eyes import turn
+from scoa_ros.sim.eyes import photograph, turning
 from scoa_ros.sim.renderer import Renderer
 
 HOUSES = range(1_500_000, 1_500_006)
@@ -35,8 +33,7 @@ _Scene = tuple[str, list[Frame], Pose, Scan, Pose, Grid]
 
 def bench(weights: Path | None, models: Path | None) -> dict[str, float]:
     checkpoint.load(weights)
-    for source in OWL_VIT, SIGLIP:
-        converted(source, models)
+    prepared(models)
     scenes = [_scene(seed) for seed in HOUSES]
     print("Timing the robot's pipeline.", file=sys.stderr)
     ours = _alone(_time_ours, scenes, weights, models)
@@ -60,7 +57,8 @@ def _alone(work: Callable[..., Any], *arguments: Any) -> Any:
 def _scene(seed: int) -> _Scene:
     episode = Episode.generate(seed)
     body = episode.body()
-    frames = turn(body, Renderer(episode.house))
+    renderer = Renderer(episode.house)
+    frames = [photograph(renderer, *stance) for stance in turning(body)]
     return episode.target, frames, body.odometry, body.scan(), body.map_from_odom, body.costmap()
 
 

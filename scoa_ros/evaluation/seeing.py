@@ -65,9 +65,7 @@ def evaluate(labelled: list[Labelled], detector: Detector) -> dict[str, Any]:
     scores = []
     for entry in tqdm(labelled, desc="Looking", unit="picture"):
         labels = [*entry.present, *entry.absent]
-        scores.append(
-            entry.score(detector.detect(Panorama.read(entry.image), labels, landmarks=False))
-        )
+        scores.append(entry.score(detector.detect(Panorama.read(entry.image), labels)))
     return {"metrics": metrics(scores), "episodes": scores}
 
 

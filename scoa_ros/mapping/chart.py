@@ -1,14 +1,16 @@
 """What a costmap says about getting around."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy.ndimage import median_filter
 
 from scoa_ros.arrays import Floats, Ints
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.grid import FREE, INSCRIBED, LETHAL, UNKNOWN, Grid, Scan
-from scoa_ros.geometry.pose import Pose, angle_of, length_of
+from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of
 from scoa_ros.mapping.routes import Roadmap, Routes, clearance
 from scoa_ros.mapping.stairs import Stairs
 
@@ -80,15 +82,31 @@ class Chart:
         return np.stack([1 - self._per_node(known)[nodes], self._per_node(inside)[nodes]], axis=-1)
 
     def sight_from(self, point: Floats) -> Scan:
-        """How far the view from a point is clear. One sees round the legs of chairs."""
-        scan = self._walls.scan_from(point, SIGHT)
-        beside = [np.roll(scan.ranges, shift) for shift in range(-3, 4)]
-        return Scan(scan.pose, scan.angles, np.median(np.minimum(beside, SIGHT), axis=0))
+        return sight_from(self._walls, point)
+
+    def unknown_from(self, point: Floats) -> float:
+        """The share of the horizon in which unknown floor comes before any wall."""
+        sight = self._walls.scan_from(point, 3)
+        ends = sight.pose.place(
+            direction(sight.angles) * np.minimum(sight.ranges + 0.02, 3)[:, None]
+        )
+        return float((self.costmap.at(ends, outside=UNKNOWN) == UNKNOWN).mean())
+
+    def apart(self, nodes: Ints, *, reached_from: Floats) -> Floats:
+        """About how many metres the way between each two nodes is, for the cost of one search."""
+        points = self.points[nodes]
+        straight = length_of(points[:, None] - points)
+        apart = np.maximum(self.routes_from(reached_from).between(nodes), straight + 0.5)
+        one, other = np.nonzero(np.triu(straight < 3))
+        clear = self._walls.clear_between(points[one], points[other])
+        one, other = one[clear], other[clear]
+        apart[one, other] = apart[other, one] = straight[one, other]
+        np.fill_diagonal(apart, 0)
+        return np.asarray(apart)
 
     @cached_property
     def _walls(self) -> Grid:
-        solid = (self.costmap.cells == LETHAL) | (self.costmap.cells == UNKNOWN)
-        return self.costmap.with_cells(solid.astype(np.uint8))
+        return walls_of(self.costmap)
 
     @cached_property
     def _hull(self) -> Ints:
@@ -99,3 +117,14 @@ class Chart:
 
     def _per_node(self, cells: Floats) -> Floats:
         return cells[self.roadmap.cells]
+
+
+def walls_of(costmap: Grid) -> Grid:
+    solid = (costmap.cells == LETHAL) | (costmap.cells == UNKNOWN)
+    return costmap.with_cells(solid.astype(np.uint8))
+
+
+def sight_from(walls: Grid, point: Floats) -> Scan:
+    """How far the view from a point is clear. One sees round the legs of chairs."""
+    scan = walls.scan_from(point, SIGHT)
+    return replace(scan, ranges=median_filter(np.minimum(scan.ranges, SIGHT), 7, mode="wrap"))

@@ -11,8 +11,6 @@ from scoa_ros.geometry.pose import angle_of, direction, length_of, wrap
 from scoa_ros.perception.sighting import Observation, Sighting
 
 _RANGES = np.arange(0.25, 12, 0.05)
-_CUT_OFF = -0.4
-"""A box that ends lower than this may have been cut by the edge of the picture."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,8 @@ class Ray:
 
     sighting: Sighting
     observation: Observation
+    remembered: bool = False
+    """From an earlier search."""
 
     @cached_property
     def origin(self) -> Floats:
@@ -45,14 +45,21 @@ class Ray:
         else:
             # The lidar met the thing or what it stands on, passed under it, or stopped short.
             beyond = _RANGES - seen.range
-            odds = _bell(beyond - 0.1, 0.3) + 0.1 * np.exp(-np.maximum(beyond, -beyond / 3) / 1.5)
+            odds = _bell(beyond - 0.1, 0.3) + 0.15 * np.exp(-np.maximum(beyond, -beyond / 2) / 1.5)
         bottom = seen.elevation - seen.height / 2
         if bottom < 0 < self.observation.camera_height:
             # Nothing is under the floor, and much stands on it.
             above_floor = bottom + np.arctan2(self.observation.camera_height, _RANGES)
-            standing = _bell(above_floor, 0.025) * 3 * (bottom > _CUT_OFF)
+            standing = _bell(above_floor, 0.025) * 3 * (bottom > self.observation.band[0] + 0.08)
             odds = odds * (_bell(np.minimum(above_floor, 0), 0.04) + standing + 1e-3)
         return np.asarray(odds / odds.sum())
+
+    @property
+    def is_whole(self) -> bool:
+        """Neither its top nor its bottom is at the edge of the picture."""
+        low, high = self.observation.band
+        spare = min(self.sighting.elevation - low, high - self.sighting.elevation)
+        return spare - self.sighting.height / 2 > 0.06
 
     @property
     def likeliest(self) -> Floats:
@@ -72,7 +79,14 @@ class Ray:
         rise = self.top_at(_RANGES) - other.top_at(ranges)
         in_range = np.interp(ranges, _RANGES, other.odds / other.odds.max())
         level = _bell(rise, 0.06 + 0.12 * width)
-        return _bell(aside, 0.08 + 0.02 * ranges + 0.2 * width) * (level + 0.1) * in_range**0.7
+        fit = _bell(aside, 0.08 + 0.02 * ranges + 0.2 * width) * (level + 0.1) * in_range**0.7
+        # It grows as the robot nears it, which tells the range even from straight on.
+        one, two = self.sighting, other.sighting
+        if self.is_whole and other.is_whole:
+            growth = np.log(max(one.height, 1e-3) * _RANGES / max(two.height, 1e-3) / ranges)
+            return np.asarray(fit * (_bell(growth, 0.25) + 0.02))
+        growth = np.log(max(one.width, 1e-3) * _RANGES / max(two.width, 1e-3) / ranges)
+        return np.asarray(fit * (_bell(growth, 0.55) + 0.1))
 
 
 @dataclass(eq=False)
@@ -89,12 +103,17 @@ class Lead:
         self._locate()
 
     def add(self, ray: Ray) -> None:
-        self.rays.append(ray)
+        self.rays.insert(0 if ray.remembered else len(self.rays), ray)
         self._locate()
 
     def fit(self, ray: Ray) -> float:
         """How well a new sighting fits this thing, from 0 to about 1."""
         return float(np.sqrt(self._odds / self._odds.max()).dot(self.best.agreement(ray)) / 5)
+
+    @property
+    def stale(self) -> bool:
+        """Only an earlier search has seen it, and it may have been moved since."""
+        return self.rays[-1].remembered
 
     @property
     def verdicts(self) -> list[bool]:

@@ -1,22 +1,27 @@
 """What one search has seen: where it looked, what it saw there, and what is left."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scoa_ros.arrays import Floats, Ints
-from scoa_ros.geometry.grid import Scan
-from scoa_ros.geometry.pose import direction, length_of
-from scoa_ros.mapping.chart import SIGHT, Chart
+from scoa_ros.arrays import Floats, Ints, Mask
+from scoa_ros.geometry.grid import Grid, Scan
+from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of, wrap
+from scoa_ros.mapping.chart import SIGHT, Chart, sight_from, walls_of
 from scoa_ros.mapping.leads import Lead, Ray
+from scoa_ros.perception.panorama import HEADINGS
 from scoa_ros.perception.sighting import Observation
+from scoa_ros.perception.turning import Arc
 
-SEARCHED = 2.5
-"""Floor counts as searched once a panorama has shown it from this many metres."""
+SEARCHED, SCOURED = 2.5, 1.4
+"""Floor counts as searched once a panorama has shown it from this many metres; and from this
+many, as holding not even a small thing."""
 PLACE_SPACING = 1.3
 MAX_PLACES = 96
 """Only the nearest are weighed. The others get their turn as these are used up."""
-_SMALLEST_PLACE, _SMALLEST_FRONTIER = 25, 5
+_SMALLEST_PLACE, _SMALLEST_FRONTIER, _SMALLEST_REST = 25, 5, 45
 """Roadmap nodes, each a hundredth of a square metre."""
 _SAME_THING = 0.25
 
@@ -32,15 +37,15 @@ class Landmark:
 
 @dataclass(frozen=True)
 class Places:
-    """Waypoints that have not been visited. Each stands for the unsearched floor around it."""
+    """Waypoints that have not been visited. Each stands for the floor around it."""
 
     nodes: Ints
     areas: Floats
-    """Square metres of that floor."""
+    """Square metres of that floor which are unsearched."""
     frontiers: Floats
     """Square metres of it that border on the unknown."""
-    seen_from: Floats
-    """Metres to the nearest panorama that shows the place, or `SIGHT`."""
+    due: Mask
+    """The house is not searched while one of these is left. The others are second looks."""
 
 
 class Memory:
@@ -55,50 +60,97 @@ class Memory:
         """Waypoints that the robot was sent to, whether or not it got there."""
 
     def add(self, observation: Observation, chart: Chart) -> None:
+        sight = chart.sight_from(observation.pose.point)
+        covered = observation.covers(sight.pose.yaw + sight.angles)
         self.observations.append(observation)
-        self.sights.append(chart.sight_from(observation.pose.point))
         self.words |= observation.words
-        for sighting in sorted(observation.sightings, key=lambda sighting: -sighting.score):
-            ray = Ray(sighting, observation)
-            if sighting.label == self.target:
-                self._follow(ray)
-                continue
-            point = ray.likeliest
-            twins = (mark for mark in self.landmarks if mark.label == sighting.label)
-            if not any(length_of(mark.point - point) < 1 for mark in twins):
-                front = chart.points[chart.roadmap.nearest(point - 0.8 * direction(ray.bearing))]
-                sight = chart.sight_from(front)
-                self.landmarks.append(Landmark(sighting.label, sighting.score, point, sight))
+        self.sights.append(replace(sight, ranges=np.where(covered, sight.ranges, -np.inf)))
+        self._take([Ray(sighting, observation) for sighting in observation.sightings], chart)
+
+    def remember(self, earlier: Iterable[Observation], chart: Chart) -> None:
+        """What earlier searches saw gives leads and landmarks, but leaves no floor searched."""
+        for seen in earlier:
+            self.words = seen.words | self.words
+            self._take([Ray(sighting, seen, True) for sighting in seen.sightings], chart)
+
+    def lead_of(self, ray: Ray) -> Lead | None:
+        """The one that a new sighting is of, if any."""
+        others = [lead for lead in self.leads if lead.rays[-1].observation is not ray.observation]
+        fits = [lead.fit(ray) for lead in others]
+        return others[int(np.argmax(fits))] if fits and max(fits) > _SAME_THING else None
+
+    def seen_from(self, points: Floats, slack: float = 0.0) -> Floats:
+        """Metres to the nearest panorama that shows each point, or `SIGHT`."""
+        nearest = np.full(points.shape[:-1], SIGHT)
+        for sight in self.sights:
+            nearest = np.minimum(nearest, _shown(sight, points, slack))
+        return nearest
+
+    def unseen_arc(self, pose: Pose, costmap: Grid, aim: Floats | None) -> Arc:
+        """The least arc that holds all that is new from here, or much nearer than before, and
+        any point to `aim` at."""
+        sight = sight_from(walls_of(costmap.around(pose.point, SIGHT)), pose.point)
+        reach = np.minimum(sight.ranges[:: len(sight.ranges) // len(HEADINGS)], 4)
+        along = np.outer([0.5, 0.95], reach)
+        points = pose.point + direction(sight.pose.yaw + HEADINGS) * along[..., None]
+        new = (self.seen_from(points, 0.2) > np.maximum(1.5 * along, 2)).any(axis=0) & (reach > 0.5)
+        if aim is not None:
+            new |= np.abs(wrap(sight.pose.yaw + HEADINGS - angle_of(aim - pose.point))) < 0.3
+        if not len(headings := HEADINGS[new & np.roll(new, 1)] + sight.pose.yaw - pose.yaw):
+            return Arc(0.0, 0.0)
+        gaps = np.diff(headings, append=headings[0] + math.tau)
+        middle = headings[gaps.argmax()] + gaps.max() / 2 + math.pi
+        return Arc(float(middle), float(math.tau - gaps.max()) + 0.2)
 
     def places(self, chart: Chart) -> Places:
         lengths = chart.routes_from(self.observations[-1].pose.point).lengths
         nodes = np.flatnonzero(np.isfinite(lengths))
         seen_from = np.full(len(nodes), SIGHT)
         for sight in reversed(self.sights):
-            points = chart.points[nodes]
-            distances = length_of(points - sight.pose.point)
-            seen_from = np.minimum(seen_from, np.where(sight.reaches(points), distances, SIGHT))
-            left = seen_from > np.where(chart.frontier[nodes], 1.0, SEARCHED)
+            seen_from = np.minimum(seen_from, _shown(sight, chart.points[nodes]))
+            left = seen_from > np.where(chart.frontier[nodes], 1.0, SCOURED)
             nodes, seen_from = nodes[left], seen_from[left]
         for point in self.tried:
             left = length_of(chart.points[nodes] - point) > 0.6
             nodes, seen_from = nodes[left], seen_from[left]
 
+        unsearched = (seen_from > SEARCHED) | (chart.frontier[nodes] > 0)
         squares = chart.points[nodes] / PLACE_SPACING
         off_centre = length_of(squares % 1 - 0.5)
-        order = np.argsort(off_centre / 4 - np.minimum(chart.clearance[nodes], 0.4))
+        order = np.argsort(
+            off_centre / 4 - np.minimum(chart.clearance[nodes], 0.4) - unsearched / 4
+        )
         keys = (np.floor(squares[order]) @ (1, 1 << 20)).astype(np.int64)
-        _, first, square, sizes = np.unique(keys, True, True, True)
-        frontiers = np.bincount(square, chart.frontier[nodes[order]], len(sizes))
-        worthwhile = np.flatnonzero((sizes >= _SMALLEST_PLACE) | (frontiers >= _SMALLEST_FRONTIER))
-        kept = worthwhile[lengths[nodes[order[first[worthwhile]]]].argsort()[:MAX_PLACES]]
-        best = order[first[kept]]
-        return Places(nodes[best], sizes[kept] / 100, frontiers[kept] / 100, seen_from[best])
+        _, first, square, whole = np.unique(keys, True, True, True)
+        sizes, frontiers = (
+            np.bincount(square, part[order], len(whole))
+            for part in (unsearched, chart.frontier[nodes])
+        )
+        due = (sizes >= _SMALLEST_PLACE) | (frontiers >= _SMALLEST_FRONTIER)
+        worthwhile = np.flatnonzero(due | (whole >= _SMALLEST_REST))
+        best = nodes[order[first]]
+        kept = worthwhile[np.lexsort([lengths[best[worthwhile]], ~due[worthwhile]])[:MAX_PLACES]]
+        return Places(best[kept], sizes[kept] / 100, frontiers[kept] / 100, due[kept])
 
-    def _follow(self, ray: Ray) -> None:
-        others = [lead for lead in self.leads if lead.rays[-1].observation is not ray.observation]
-        fits = [lead.fit(ray) for lead in others]
-        if fits and max(fits) > _SAME_THING:
-            others[int(np.argmax(fits))].add(ray)
-        else:
-            self.leads.append(Lead([ray]))
+    def _take(self, rays: list[Ray], chart: Chart) -> None:
+        for ray in sorted(rays, key=lambda ray: -ray.sighting.score):
+            if ray.sighting.label != self.target:
+                self._mark(ray, chart)
+            elif not (lead := self.lead_of(ray)):
+                self.leads.append(Lead([ray]))
+            else:
+                lead.add(ray)
+
+    def _mark(self, ray: Ray, chart: Chart) -> None:
+        label, score, point = ray.sighting.label, ray.sighting.score, ray.likeliest
+        for number, mark in enumerate(self.landmarks):
+            if mark.label == label and math.dist(mark.point, point) < 1:
+                self.landmarks[number] = replace(mark, score=max(mark.score, score))
+                return
+        front = chart.points[chart.roadmap.nearest(point - 0.8 * direction(ray.bearing))]
+        self.landmarks.append(Landmark(label, score, point, chart.sight_from(front)))
+
+
+def _shown(sight: Scan, points: Floats, slack: float = 0.0) -> Floats:
+    distances = length_of(points - sight.pose.point)
+    return np.where(sight.reaches(points, slack=slack), distances, SIGHT)

@@ -82,6 +82,19 @@ class Routes:
             nodes.append(int(self.previous[nodes[-1]]))
         return nodes[::-1]
 
+    def between(self, nodes: Ints) -> Floats:
+        """Metres between each two of these nodes, by way of where their routes part."""
+        metres, trails = self.lengths[nodes], [nodes]
+        while (earlier := self.previous[trails[-1]]).max() >= 0:
+            trails.append(np.where(earlier >= 0, earlier, trails[-1]))
+        step = max(0.8, metres.max() / 30)
+        marks = np.arange(step, metres.max(), step)[:, None]
+        rows = (self.lengths[trails] > marks[..., None]).sum(axis=1)
+        at = self.points[np.take_along_axis(np.array(trails), rows, axis=0)] @ (1, 1j)
+        at = np.where(marks <= metres, at, np.nan).astype(np.complex64)
+        shared = (np.abs(at[:, None] - at[..., None]) < 0.7).sum(axis=0) * step
+        return np.asarray(metres[:, None] + metres - 2 * shared)
+
     def short_of(self, barred: Mask) -> "Routes":
         """Without those that pass one of these nodes."""
         earlier = np.where(self.previous >= 0, self.previous, np.arange(len(barred)))

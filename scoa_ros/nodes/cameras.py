@@ -2,6 +2,7 @@
 
 import math
 import time
+from functools import partial
 from typing import Any, NamedTuple
 
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image, LaserScan
@@ -10,17 +11,21 @@ from scoa_ros.arrays import Floats
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.grid import Scan
+from scoa_ros.geometry.pose import wrap
 from scoa_ros.messages import images
 from scoa_ros.messages.senses import Senses, frame
 from scoa_ros.messages.spatial import frame_of, stamp_of
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import Json, ScoaNode
 from scoa_ros.nodes.feeds import Feed, feed_senses
+from scoa_ros.nodes.waiting import poll
 from scoa_ros.perception import timing
 
 _LATEST_FRAME = 3.0
 """Seconds. A stamp further behind the odometry's than this is from another clock."""
-_GLANCE = 0.08
+_STEADY = 0.3
+"""Radians a second."""
+_SAMPLING = 0.08
 """Seconds between the frames that are compared."""
 _SETTLE = 1.0
 """Seconds that a frame with no usable stamp is given to come through the camera's pipeline."""
@@ -75,9 +80,23 @@ class Cameras:
         asked = time.monotonic()
         return [self._expose(camera, after, asked) for camera in self.each]
 
-    def scan(self) -> Scan | None:
-        silent = self.lidar.problem(self._settings.stale_after)
-        return None if silent else self.senses.scan(self.lidar.message)
+    def in_passing(self) -> list[Exposure]:
+        """The first camera's next frame, if its stamp can be trusted and no turn has blurred it."""
+        camera, senses, asked = self.each[0], self.senses, time.monotonic()
+        if self.problems() or not poll(lambda: camera.image.arrived > asked, _SETTLE):
+            return []
+        stamp = stamp_of(image := camera.image.message)
+        newest = partial(senses.transforms.newest, senses.odom_frame, senses.base_frame)
+        if not poll(lambda: 0 <= newest() - stamp < _SETTLE, 0.2):
+            return []
+        turned = wrap(senses.pose(stamp=stamp).yaw - senses.pose(stamp=stamp - 0.2).yaw)
+        return [self._exposure(camera, image, stamp)] if abs(turned) < 0.2 * _STEADY else []
+
+    def scan(self) -> tuple[Scan | None, float]:
+        """The latest, and its stamp."""
+        if self.lidar.problem(self._settings.stale_after):
+            return None, self.senses.odom_stamp
+        return self.senses.scan(message := self.lidar.message), stamp_of(message)
 
     def _unplaced(self) -> list[str]:
         """Which sensors' transforms have not come. A message is decoded only for its frame."""
@@ -103,12 +122,12 @@ class Cameras:
                 raise StaleError(problems[0])
             waited, arrived = time.monotonic() - asked, camera.image.arrived - asked
             turned = senses.transforms.newest(senses.odom_frame, senses.base_frame) >= after
-            if arrived > sampled + _GLANCE:
+            if arrived > sampled + _SAMPLING:
                 stamp, sampled = stamp_of(image := camera.image.message), arrived
-                glance = timing.thumbnail(images.picture(image))
+                thumbnail = timing.thumbnail(images.picture(image))
                 # A clock that runs ahead makes a frame from the turn look fresh.
-                still = arrived > _SETTLE or timing.has_settled(camera.kept, earlier, glance)
-                earlier = glance
+                still = arrived > _SETTLE or timing.has_settled(camera.kept, earlier, thumbnail)
+                earlier = thumbnail
                 fresh = arrived > 0 and after <= stamp <= senses.odom_stamp + 0.1
                 if fresh and still and (turned or waited > _SETTLE):
                     break
@@ -117,7 +136,11 @@ class Cameras:
                     stamp = senses.odom_stamp
                     break
             time.sleep(0.01)
-        camera.kept, info = glance, camera.info.message or CameraInfo()
+        camera.kept = thumbnail
+        return self._exposure(camera, image, stamp)
+
+    def _exposure(self, camera: _Camera, image: Any, stamp: float) -> Exposure:
+        senses, info = self.senses, camera.info.message or CameraInfo()
         depth = camera.depth.message if camera.depth else None
         camera.frame = camera.given_frame or senses.camera_frame(image, info)
         for message in filter(None, [image, info, depth]):

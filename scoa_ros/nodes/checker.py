@@ -25,7 +25,7 @@ from scoa_ros.nodes.panorama import detector_for
 from scoa_ros.nodes.waiting import poll
 from scoa_ros.nodes.wire import NavigateToPose, Spin
 from scoa_ros.perception.observing import observe
-from scoa_ros.perception.stitching import turn_steps
+from scoa_ros.perception.turning import turn_steps
 from scoa_ros.speech.microphone import Microphone
 from scoa_ros.speech.voice import play, synthesise
 

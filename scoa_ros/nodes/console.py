@@ -2,23 +2,33 @@
 
 import io
 import math
+import shutil
 import sys
 import time
+from pathlib import Path
 
+import cv2
+from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from scoa_ros.dialogue.questions import Question
 from scoa_ros.dialogue.replies import Aside, Reply, meaning
 from scoa_ros.errors import ScoaError
+from scoa_ros.files import write_atomically
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode
 from scoa_ros.nodes.waiting import poll
+from scoa_ros.report.glimpse import in_characters, view_of
 
 _SILENCE = 15.0
 """Seconds without a status, after which the policy node is taken to be gone."""
 
 
 class ConsoleNode(ScoaNode):
-    def __init__(self, target: str, *, keyboard: bool, start_up: float) -> None:
+    def __init__(
+        self, target: str, *, keyboard: bool, start_up: float, view: Path | None = None
+    ) -> None:
+        """`view` is a JPEG file for the view that the open question is about."""
         super().__init__("scoa_console")
         self.status: Json = {}
         self._heard_at, self._printed = 0.0, 0
@@ -31,7 +41,9 @@ class ConsoleNode(ScoaNode):
         self.in_background(lambda: self._follow(target, start_up))
         if keyboard:
             # The policy node waits for a reply only if someone listens to its questions.
-            self.on_json("scoa/question", lambda _: None)
+            self.on_json("scoa/question", self._show)
+            self._jpeg, self._view = b"", view
+            self.create_subscription(CompressedImage, "scoa/panorama", self._keep_picture, 2)
             self.in_background(self._type)
 
     @property
@@ -89,6 +101,20 @@ class ConsoleNode(ScoaNode):
                 print(event, file=sys.stderr, flush=True)
             self._printed = len(status["events"])
         self.status = status
+
+    def _keep_picture(self, message: CompressedImage) -> None:
+        self._jpeg = bytes(message.data)
+
+    def _show(self, asked: Json) -> None:
+        pointed = self._jpeg and Question.from_json(asked).points
+        if (view := view_of(self._jpeg, asked["heading"]) if pointed else None) is None:
+            if self._view:
+                self._view.unlink(missing_ok=True)
+            return
+        if sys.stderr.isatty():
+            print(in_characters(view, min(shutil.get_terminal_size().columns, 80)), file=sys.stderr)
+        if self._view:
+            write_atomically(self._view, cv2.imencode(".jpg", view[..., ::-1])[1].tobytes())
 
     def _type(self) -> None:
         """At a terminal, a line answers the question that is open as it ends. From a pipe, each

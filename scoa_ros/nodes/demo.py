@@ -47,6 +47,8 @@ def demo(
         "reply_timeout": _REPLY_TIMEOUTS[person],
         "stale_after": 10.0,
         "record": True,
+        "memory": "none",
+        "earshot": 6.0 if person == "voice" else 1000.0,
         **given,
     }
     settings |= {"out": str(out), "nav2": False}

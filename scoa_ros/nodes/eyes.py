@@ -10,9 +10,9 @@ from sensor_msgs.msg import CompressedImage
 from scoa_ros.errors import ScoaError
 from scoa_ros.nodes.base import Json, ScoaNode
 from scoa_ros.nodes.waiting import Waiter
-from scoa_ros.perception.sighting import Observation
+from scoa_ros.perception.sighting import Observation, Sighting
 
-_ANSWER_SECONDS = 120
+GLANCE_SECONDS, _ANSWER_SECONDS = 5.0, 120
 
 
 class Eyes:
@@ -21,8 +21,9 @@ class Eyes:
         self._waiter, self._recover = waiter, recover
         self._request = node.json_publisher("scoa/look")
         self._heard_at = -math.inf
-        self._latest: dict[str, Json] = {"looked": {}, "views": {}, "camera": {}}
+        self._latest: dict[str, Json] = {"looked": {}, "views": {}, "camera": {}, "glance": {}}
         self._jpeg = b""
+        self.forget()
         for name in self._latest:
             node.on_json(f"scoa/{name}", lambda content, name=name: self._keep(name, content))  # type: ignore[misc]
         node.create_subscription(CompressedImage, "scoa/panorama", self._keep_picture, 2)
@@ -32,11 +33,11 @@ class Eyes:
             return "The panorama node is not answering. Check that it runs, and read its log."
         return str(self._latest["camera"].get("problem", ""))
 
-    def capture(self, target: str, step: int, *, after: float) -> tuple[float, float]:
+    def capture(self, target: str, step: int, *, after: float) -> tuple[float, float, float]:
         """Keeps each camera's first frame after a stamp. Gives the radians of horizon in the
-        narrowest, and in the widest gap between them."""
+        narrowest and in the widest gap between them, and the heading of the first."""
         answer = self._ask({"target": target, "step": step, "after": after})
-        return answer["sweep"], answer["gap"]
+        return answer["sweep"], answer["gap"], answer["facing"]
 
     def finish(self, target: str) -> Observation:
         """In the odometry frame."""
@@ -45,6 +46,30 @@ class Eyes:
         if not self._waiter.until(lambda: self._jpeg and self._has("views", identity), 10):
             raise ScoaError("A panorama was lost on its way to the policy. Check the network.")
         return Observation.from_json(self._latest["views"], self._jpeg)
+
+    def recall(self, seen: Observation, target: str) -> list[Sighting]:
+        answer = self._ask({"target": target, "recall": seen.to_json(with_picture=True)})
+        return [Sighting(**sighting) for sighting in answer["sightings"]]
+
+    def glance(self, target: str) -> None:
+        """Asks what is ahead, and does not wait. No frame may be fit for it."""
+        self._glance = uuid.uuid4().hex, time.monotonic()
+        self._request({"id": self._glance[0], "target": target, "glance": True})
+
+    @property
+    def glancing(self) -> bool:
+        return time.monotonic() - self._glance[1] < GLANCE_SECONDS
+
+    def glanced(self) -> tuple[Observation, float] | None:
+        """Once: what it saw, in the odometry frame, and the stamp of that."""
+        if not (self.glancing and self._has("glance", self._glance[0])):
+            return None
+        self.forget()
+        answer = self._latest["glance"]
+        return (Observation.from_json(answer), answer["turn"]["ended"]) if answer["turn"] else None
+
+    def forget(self) -> None:
+        self._glance = "", -math.inf
 
     def _ask(self, request: Json) -> Json:
         request["id"] = uuid.uuid4().hex

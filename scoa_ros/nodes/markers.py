@@ -9,7 +9,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 from scoa_ros.geometry.pose import direction
 from scoa_ros.mapping.leads import Ray
 from scoa_ros.mapping.stairs import Stairs
-from scoa_ros.search.agent import Ask
+from scoa_ros.search.decisions import Ask
 from scoa_ros.search.record import Run
 
 _COLOURS = {
@@ -57,6 +57,6 @@ def markers(run: Run, frame: str) -> MarkerArray:
     if unanswered and isinstance(step.decision, Ask):
         question = step.decision.question
         tip = question.pose.point + 1.5 * direction(question.bearing)
-        draw("question", Marker.ARROW, 0.2, [question.pose.point, tip])
+        draw("question", Marker.ARROW, 0.2, [question.pose.point, tip] * question.points)
         draw("question", Marker.TEXT_VIEW_FACING, 0.3, [tip], question.text)
     return MarkerArray(markers=drawn)

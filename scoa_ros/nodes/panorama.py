@@ -10,6 +10,7 @@ import queue
 import time
 from array import array
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from pathlib import Path
 
 import cv2
@@ -18,12 +19,14 @@ from std_msgs.msg import Header
 from threadpoolctl import threadpool_limits
 
 from scoa_ros.errors import ScoaError
+from scoa_ros.geometry.pose import wrap
 from scoa_ros.messages.spatial import stamp_of
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import Json, ScoaNode, main
 from scoa_ros.nodes.cameras import Cameras, Exposure, StaleError
 from scoa_ros.perception.detector import Detector
 from scoa_ros.perception.observing import observe
+from scoa_ros.perception.sighting import Observation
 from scoa_ros.perception.stitching import widest_gap
 
 _NICENESS = 5
@@ -61,6 +64,7 @@ class PanoramaNode(ScoaNode):
         self._requests: queue.Queue[Json] = queue.Queue()
         self._panorama = self.create_publisher(CompressedImage, "scoa/panorama", 2)
         self._views = self.json_publisher("scoa/views")
+        self._glanced = self.json_publisher("scoa/glance")
         self._answer = self.json_publisher("scoa/looked")
         camera = self.json_publisher("scoa/camera")
         self.on_json(
@@ -82,9 +86,10 @@ class PanoramaNode(ScoaNode):
         while True:
             request = self._requests.get()
             if request["id"] != answer["id"]:
+                jobs = {"finish": self._finish, "glance": self._glance, "recall": self._recall}
                 try:
-                    done = (
-                        self._finish(request) if request.get("finish") else self._capture(request)
+                    done = next((jobs[job] for job in jobs if job in request), self._capture)(
+                        request
                     )
                 except ScoaError as error:
                     done = {"problem": str(error), "passing": isinstance(error, StaleError)}
@@ -93,34 +98,60 @@ class PanoramaNode(ScoaNode):
             self._detector.learn(request["target"])  # While the robot turns.
 
     def _capture(self, request: Json) -> Json:
-        exposures = self._cameras.capture(request.get("after", 0))
+        exposures = self._use(self._cameras.capture(request.get("after", 0)))
         self._steps[request.get("step", 0) :] = [exposures]
-        for _, _, info, depth, image in exposures:
-            self._used["info"].publish(info)
-            if depth:
-                self._used["depth"].publish(depth)
-            self._used["frame/compressed" if hasattr(image, "format") else "frame"].publish(image)
         frames = [exposure.frame for exposure in exposures]
-        return {"sweep": min(frame.sweep for frame in frames), "gap": widest_gap(frames)}
+        facing = wrap(frames[0].facing - self._cameras.senses.pose().yaw)
+        sweep = min(frame.sweep for frame in frames)
+        return {"sweep": sweep, "gap": widest_gap(frames), "facing": facing}
 
     def _finish(self, request: Json) -> Json:
         exposures, self._steps = [exposure for step in self._steps for exposure in step], []
         if not exposures:
             raise ScoaError("The panorama node was restarted in the middle of a turn. Try again.")
-        cameras, senses, began = self._cameras, self._cameras.senses, time.monotonic()
-        stamps = [(stamp_of(exposure.image), exposure.taken) for exposure in exposures]
-        turn = {"frames": stamps, "ended": senses.odom_stamp, **cameras.optics}
-        frames, labels = [exposure.frame for exposure in exposures], [request["target"]]
-        seen = observe(self._detector, frames, labels, base=senses.pose(), scan=cameras.scan())
-        self._figures = {"panorama_s": round(time.monotonic() - began, 2), "frames": len(frames)}
+        senses, began = self._cameras.senses, time.monotonic()
+        seen, about = self._observe(request, exposures, senses.odom_stamp)
+        self._figures = {"panorama_s": round(time.monotonic() - began, 2), "frames": len(exposures)}
         header = Header(stamp=self.get_clock().now().to_msg(), frame_id=senses.base_frame)
         data = array("B", seen.jpeg)
         self._panorama.publish(CompressedImage(header=header, format="jpeg", data=data))
-        turn["published"] = senses.odom_stamp
-        self._views(
-            {"id": request["id"], "frame": senses.odom_frame, "turn": turn, **seen.to_json()}
-        )
+        about["turn"]["published"] = senses.odom_stamp
+        self._views(about | seen.to_json())
         return {}
+
+    def _glance(self, request: Json) -> Json:
+        if not (exposures := self._use(self._cameras.in_passing())):
+            self._glanced({"id": request["id"], "turn": None})
+            return {}
+        seen, about = self._observe(request, exposures, exposures[0].taken)
+        about["turn"]["published"] = exposures[0].taken
+        self._glanced(about | seen.to_json(with_picture=True))
+        return {}
+
+    def _recall(self, request: Json) -> Json:
+        found = self._detector.recall(Observation.from_json(request["recall"]), request["target"])
+        return {"sightings": list(map(asdict, found))}
+
+    def _use(self, exposures: list[Exposure]) -> list[Exposure]:
+        """Passes them on to the recorder."""
+        for _, _, info, depth, image in exposures:
+            self._used["info"].publish(info)
+            if depth:
+                self._used["depth"].publish(depth)
+            self._used["frame/compressed" if hasattr(image, "format") else "frame"].publish(image)
+        return exposures
+
+    def _observe(
+        self, request: Json, exposures: list[Exposure], stamp: float
+    ) -> tuple[Observation, Json]:
+        """With what a replay needs to see the same."""
+        cameras, senses = self._cameras, self._cameras.senses
+        stamps = [(stamp_of(exposure.image), exposure.taken) for exposure in exposures]
+        turn = {"frames": stamps, "ended": stamp, **cameras.optics}
+        scan, turn["scanned"] = cameras.scan()
+        frames, base = [exposure.frame for exposure in exposures], senses.pose(stamp=stamp)
+        seen = observe(self._detector, frames, [request["target"]], base=base, scan=scan)
+        return seen, {"id": request["id"], "frame": senses.odom_frame, "turn": turn}
 
 
 def run() -> None:

@@ -102,6 +102,8 @@ class Policy(Base, Map, Output, Pretrained):
     checkpoint: str = setting("", "Weights from `scoa train`, instead of the shipped ones.")
     radius: float = setting(DEFAULT_RADIUS, "Metres from the start that it may go.", 1.0, 200.0)
     time_limit: float = setting(DEFAULT_TIME_LIMIT, "Seconds that a search may take.", 1.0, 86400.0)
+    memory: str = setting("houses", "The folder of house memories, within `out`; or `none`.")
+    earshot: float = setting(6.0, "Metres from the start within which a person hears.", 0.0, 1000.0)
     battery_topic: str = setting("battery_state", "BatteryState, if the robot has it.")
     low_battery: float = setting(0.15, "The charge below which it returns.", 0.0, 1.0)
     max_failed_goals: int = setting(MAX_FAILED_GOALS, "In a row, that end a search.", 1, 10**6)

@@ -35,8 +35,12 @@ class PolicyNode(ScoaNode):
         weights, models = (
             Path(name) if name else None for name in (settings.checkpoint, settings.models)
         )
-        self._agent_for = agents(settings.policy, weights, models, settings.radius)
+        self._agent_for = agents(
+            settings.policy, weights, models, settings.radius, settings.earshot
+        )
         self._out = writable(Path(settings.out))
+        memory = Path(settings.memory).expanduser()
+        self._houses = None if settings.memory in ("", "none") else writable(self._out / memory)
 
         self._waiter, self._lock = Waiter(), threading.RLock()
         self._next = ""
@@ -102,8 +106,10 @@ class PolicyNode(ScoaNode):
             self._person,
             time_limit=settings.time_limit,
             max_failed_goals=settings.max_failed_goals,
+            houses=self._houses,
             watch=watch,
         )
+        narrator(run)
         self._tell(run.reason)
         flat = run.outcome is Outcome.FAILED and self._robot.battery_is_low
         if flat or run.outcome is Outcome.NOT_FOUND:

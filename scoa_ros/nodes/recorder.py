@@ -24,6 +24,7 @@ from scoa_ros.nodes.feeds import Feed, odometry_from, on_transforms, type_name
 from scoa_ros.nodes.wire import TFMessage
 
 _Message = tuple[str, type, float, bytes]
+_OURS = "views", "glance", "question", "reply"
 _RUN_UP = 200
 """Messages from just before a search, which may be known of a moment late."""
 
@@ -47,7 +48,7 @@ class RecorderNode(ScoaNode):
             ("scoa/used/depth", "/camera/depth", Image),
             ("scoa/used/frame", "/camera/image", Image),
             ("scoa/used/frame/compressed", "/camera/image/compressed", CompressedImage),
-            *((f"scoa/{word}", f"/scoa/{word}", String) for word in ("views", "question", "reply")),
+            *((f"scoa/{word}", f"/scoa/{word}", String) for word in _OURS),
         ):
             self.create_subscription(kind, topic, self._keeper(name, kind), 10, raw=True)
         self.on_json("scoa/status", self._take_status, LATCHED)

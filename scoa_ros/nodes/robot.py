@@ -16,13 +16,13 @@ from scoa_ros.messages import spatial
 from scoa_ros.messages.senses import Senses
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import ScoaNode
-from scoa_ros.nodes.eyes import Eyes
+from scoa_ros.nodes.eyes import GLANCE_SECONDS, Eyes
 from scoa_ros.nodes.feeds import Feed, feed_senses
 from scoa_ros.nodes.nav2 import Nav2
 from scoa_ros.nodes.waiting import Waiter
-from scoa_ros.perception.sighting import Observation
-from scoa_ros.perception.stitching import OVERLAP, turn_steps
-from scoa_ros.search.loop import ARRIVED
+from scoa_ros.perception.sighting import Observation, Sighting
+from scoa_ros.perception.turning import ALL_ROUND, OVERLAP, Arc, turn_for, turn_steps
+from scoa_ros.search.loop import ARRIVED, Passing
 
 START_UP = 20.0
 """Seconds that the robot's topics are given to appear."""
@@ -63,6 +63,7 @@ class Nav2Robot:
         """Waits until all that a search needs is there. Nothing has moved if this fails."""
         self._trail, self._seen, self._seconds, self._clock = [], [], 0.0, math.nan
         self.frame = ""
+        self._eyes.forget()
         if not self._waiter.until(lambda: self._is_charging or not self.problem(), START_UP):
             raise ScoaError(self.problem() or "The robot's topics come and go. Check the network.")
         if self._is_charging:
@@ -76,30 +77,40 @@ class Nav2Robot:
         self._trail = [self._senses.pose(self.frame)]
         self.seconds()
 
-    def look(self, target: str) -> Observation:
+    def look(self, target: str, arc: Arc) -> Observation:
         self._check_battery()
-        if not any(self._turn(target) for _ in range(_TURNS)):
+        if not (self._turn(target, arc) or any(self._turn(target) for _ in range(_TURNS - 1))):
             raise ScoaError("The odometry keeps jumping while I turn. Check the base's driver.")
         self._seen.append(self._eyes.finish(target).placed(self._senses.odom_in(self.frame)))
         return self._seen[-1]
 
-    def _turn(self, target: str) -> bool:
-        """Takes frames all round. False if the odometry jumped, so that they do not fit."""
-        sweep, gap = self._eyes.capture(target, 0, after=self._settled())
+    def recall(self, seen: Observation, target: str) -> list[Sighting]:
+        return self._eyes.recall(seen, target)
+
+    def _turn(self, target: str, arc: Arc = ALL_ROUND) -> bool:
+        """Takes frames over an arc. False if the odometry jumped, so that they do not fit."""
+        sweep, gap, facing = self._eyes.capture(target, 0, after=self._settled())
         if gap < OVERLAP:
             return True
-        steps, senses = turn_steps(sweep, gap + sweep), self._senses
-        step, turned, actual = (gap + sweep) / steps, 0.0, 0.0
-        for number in range(1, 3 * steps):
+        senses, step = self._senses, (gap + sweep) / turn_steps(sweep, gap + sweep)
+        turn = turn_for(Arc(arc.middle - facing, arc.width), sweep)
+        # A rig's cameras turn until they have filled the gaps between them.
+        if gap + sweep > math.tau - OVERLAP and turn.frames * abs(turn.step) < math.tau - 1e-6:
+            if abs(turn.lead_in) > OVERLAP / 2:
+                self._move(partial(self._nav2.spin, turn.lead_in))
+                self._eyes.capture(target, 0, after=self._settled())
+            step, gap = turn.step, abs(turn.step) * (turn.frames - 1) - OVERLAP / 2
+        side, step, turned, actual = math.copysign(1, step), abs(step), 0.0, 0.0
+        for number in range(1, 3 * turn.frames if step else 0):
             before, placed = senses.pose(), senses.odom_in(self.frame)
             # A spin that overshot has left a gap behind it.
             asked = -actual / 2 if actual > sweep else step - self._overshoot
-            finished = self._move(partial(self._nav2.spin, asked))
+            finished = self._move(partial(self._nav2.spin, side * asked))
             self._eyes.capture(target, number, after=self._settled())
             shifted = wrap(senses.odom_in(self.frame).yaw - placed.yaw)
             if before.distance_to(senses.pose().point) > _JUMP or abs(shifted) > _JUMP / 2:
                 return False
-            actual = asked + wrap(senses.pose().yaw - before.yaw - asked)
+            actual = asked + wrap(side * (senses.pose().yaw - before.yaw) - asked)
             if asked > 0:
                 self._overshoot = min(max(actual - asked, -step / 4), step / 2)
             if not finished:
@@ -109,19 +120,32 @@ class Nav2Robot:
                 break
         return True
 
-    def go(self, goal: Pose) -> bool:
-        stairs, start = Stairs(self._seen), self._senses.pose(self.frame).point
+    def go(self, goal: Pose, passing: Passing | None = None) -> bool:
+        start = last = self._senses.pose(self.frame)
+        stairs, halted = Stairs(self._seen), False
 
-        def nears_stairs() -> bool:
-            here = self._senses.pose(self.frame).point
-            if near := bool(stairs.too_near(here, start=start, slack=0.15)):
+        def notice() -> None:
+            nonlocal stairs, halted
+            if passing and (glance := self._eyes.glanced()):
+                self._seen.append(glance[0].placed(self._senses.odom_in(self.frame, glance[1])))
+                stairs, halted = Stairs(self._seen), passing.halts(self._seen[-1]) or halted
+
+        def must_stop() -> bool:
+            nonlocal last
+            notice()
+            here = self._senses.pose(self.frame)
+            if passing and not (halted or self._eyes.glancing) and passing.is_due(here, last, goal):
+                last = here
+                self._eyes.glance(passing.target)
+            if near := bool(stairs.too_near(here.point, start=start.point, slack=0.15)):
                 self._tell("This way leads too near the stairs.")
-            return near
+            return near or halted
 
         def drive(give_up: Callable[[], bool]) -> bool:
-            return self._nav2.drive(goal, self.frame, lambda: give_up() or nears_stairs())
+            return self._nav2.drive(goal, self.frame, lambda: give_up() or must_stop())
 
         arrived = self._move(drive)
+        self._waiter.until(lambda: notice() or not self._eyes.glancing, GLANCE_SECONDS)  # type: ignore[func-returns-value]
         self._settled()
         return arrived
 

@@ -2,10 +2,10 @@
 
 import math
 import time
-from functools import partial
 
 from geometry_msgs.msg import Twist, TwistStamped
 
+from scoa_ros.geometry.camera import Frame
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import ScoaNode, main
 from scoa_ros.nodes.feeds import Feed
@@ -29,7 +29,11 @@ class SimulatorNode(ScoaNode):
         body = episode.body()
         if settings.known_map:
             body.learn_map()
-        camera = partial(photograph, body, Renderer(episode.house))
+        renderer = Renderer(episode.house)
+
+        def camera() -> Frame:
+            return photograph(renderer, body.pose, body.odometry)
+
         stage = Stage(self, body, camera, episode, person=settings.person)
         if settings.nav2:
             self.every(_TICK, _Wheels(self, stage, body, settings.pace or 1).tick)

@@ -10,8 +10,9 @@ from scoa_ros.geometry.pose import Pose
 from scoa_ros.nodes.actions import Actions, Move
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode
 from scoa_ros.nodes.sensors import Sensors
-from scoa_ros.sim.body import BASE_FROM_OPTICAL, Vehicle
+from scoa_ros.sim.body import Vehicle
 from scoa_ros.sim.episode import Episode
+from scoa_ros.sim.optics import USUAL
 from scoa_ros.sim.person import SimulatedPerson
 
 _TICK = 0.05
@@ -53,7 +54,7 @@ class Stage:
             if self._episode:
                 truth["success"] = bool(self._episode.succeeds_at(body.pose.point)[0])
             self._truth(truth)
-        self.sensors.picture(self._frame, BASE_FROM_OPTICAL)
+        self.sensors.picture(self._frame, USUAL.base_from_optical)
         self._shown = time.monotonic()
 
     def stand_in_for_nav2(self, pace: float) -> None:

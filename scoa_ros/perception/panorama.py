@@ -19,6 +19,7 @@ MAX_WIDTH = 3072
 """Finer panoramas show the detector nothing more."""
 MAX_PHOTOGRAPH_PIXELS = 140_000_000
 
+HEADINGS = np.radians(np.arange(0, 360, 5))
 VIEW_HEADINGS = wrap(-np.radians(30.0) * (np.arange(36) % 12))
 """Clockwise from straight ahead, in Matterport's order."""
 VIEW_ELEVATIONS = np.radians(30.0) * (np.arange(36) // 12 - 1)
@@ -61,7 +62,17 @@ class Panorama:
                 "Give an equirectangular one, twice as wide as it is high."
             )
         half = min(width, MAX_WIDTH) // 2
-        image = cv2.resize(image, (2 * half, half), interpolation=cv2.INTER_AREA)
+        return cls._of(cv2.resize(image, (2 * half, half), interpolation=cv2.INTER_AREA))
+
+    @classmethod
+    def of_jpeg(cls, jpeg: bytes) -> "Panorama":
+        """One that `jpeg` wrote."""
+        if not jpeg or (image := cv2.imdecode(np.frombuffer(jpeg, np.uint8), 1)) is None:
+            raise ScoaError("A stored panorama is damaged.")
+        return cls._of(cv2.cvtColor(image, cv2.COLOR_BGR2RGB))
+
+    @classmethod
+    def _of(cls, image: Image) -> "Panorama":
         lit = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) > 2
         return cls(image, np.outer(lit.any(axis=1), lit.any(axis=0)))
 
@@ -97,6 +108,10 @@ class Panorama:
             headings, elevations = _directions(coarse, elevation)
             shares.append(self.covered[self.cells(headings + heading, elevations)].mean())
         return np.array(shares) > 0.6
+
+    def horizon(self) -> Mask:
+        """Which of `HEADINGS` the camera covered, at any elevation."""
+        return np.asarray(self.covered[:, self.cells(HEADINGS, HEADINGS)[1]].any(axis=0))
 
     def jpeg(self) -> bytes:
         return cv2.imencode(".jpg", cv2.cvtColor(self.image, cv2.COLOR_RGB2BGR))[1].tobytes()

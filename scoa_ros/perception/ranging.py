@@ -9,7 +9,7 @@ from scoa_ros.geometry.pose import Pose, angle_of, length_of, wrap
 from scoa_ros.perception.panorama import Panorama
 from scoa_ros.perception.sighting import Sighting
 
-_NEAR_SIDE = 25
+_NEAR_SIDE = 35
 """The percentile of the ranges inside a box that counts as the thing and not its background."""
 
 
@@ -27,10 +27,16 @@ def range_from_depth(sighting: Sighting, panorama: Panorama) -> Sighting:
     return replace(sighting, range=float(np.percentile(ranges, _NEAR_SIDE)), from_depth=True)
 
 
-def range_from_scan(sighting: Sighting, scan: Scan, *, seen_from: Pose) -> Sighting:
-    """A range from depth is kept."""
+def ranged(sightings: list[Sighting], scan: Scan, *, seen_from: Pose) -> list[Sighting]:
+    """With the lidar's ranges. One from depth is kept."""
     returns = seen_from.inverse().place(scan.points)
-    within = np.abs(wrap(angle_of(returns) - sighting.heading)) < max(0.4 * sighting.width, 0.03)
-    if sighting.from_depth or not within.any():
-        return sighting
-    return replace(sighting, range=float(np.percentile(length_of(returns[within]), _NEAR_SIDE)))
+    returns = returns[length_of(returns).argsort()]
+    headings, metres = angle_of(returns), length_of(returns)
+
+    def one(seen: Sighting) -> Sighting:
+        within = metres[np.abs(wrap(headings - seen.heading)) < max(0.4 * seen.width, 0.03)]
+        if seen.from_depth or not len(within):
+            return seen
+        return replace(seen, range=float(within[len(within) * _NEAR_SIDE // 100]))
+
+    return list(map(one, sightings))

@@ -1,14 +1,16 @@
 """What the robot saw from one place."""
 
+import base64
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from scoa_ros.arrays import Floats, Mask
 from scoa_ros.geometry.pose import Pose
-from scoa_ros.perception.panorama import VIEW_ELEVATIONS, VIEW_HEADINGS
+from scoa_ros.perception.panorama import HEADINGS, VIEW_ELEVATIONS, VIEW_HEADINGS
+from scoa_ros.perception.shapes import Shapes
 
 BELIEVED = 0.5
 GLIMPSED = 0.05
@@ -54,12 +56,20 @@ class Observation:
     words: dict[str, Floats]
     """The text embedding of the target and of every label in `sightings`."""
     jpeg: bytes = b""
+    horizon: Mask = field(default_factory=lambda: np.ones(len(HEADINGS), bool))
+    """Which of `HEADINGS` the camera covered."""
+    band: tuple[float, float] = (-0.48, 0.48)
+    """The lowest and highest elevation that it covered."""
+    shapes: Shapes = field(default_factory=Shapes)
+
+    def covers(self, bearings: Floats) -> Mask:
+        turns = (bearings - self.pose.yaw) / math.tau
+        return self.horizon[np.rint(turns * len(HEADINGS)).astype(int) % len(HEADINGS)]
 
     def placed(self, map_from_odom: Pose) -> "Observation":
         return replace(self, pose=map_from_odom.then(self.pose))
 
-    def to_json(self) -> dict[str, Any]:
-        """All but the picture."""
+    def to_json(self, *, with_picture: bool = False) -> dict[str, Any]:
         views = zip(VIEW_HEADINGS, VIEW_ELEVATIONS, self.view_mask.tolist(), strict=True)
         return {
             "pose": self.pose,
@@ -70,15 +80,22 @@ class Observation:
             ],
             "sightings": [asdict(sighting) for sighting in self.sightings],
             "words": {name: embedding.tolist() for name, embedding in self.words.items()},
+            "horizon": self.horizon.astype(int).tolist(),
+            "band": self.band,
+            "shapes": self.shapes.to_text(),
+            **({"jpeg": base64.b64encode(self.jpeg).decode()} if with_picture else {}),
         }
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any], jpeg: bytes) -> "Observation":
+    def from_json(cls, fields: dict[str, Any], jpeg: bytes = b"") -> "Observation":
         return cls(
             Pose(*fields["pose"]),
             fields["camera_height"],
             [Sighting(**sighting) for sighting in fields["sightings"]],
             np.array([view["covered"] for view in fields["views"]]),
             {name: np.array(values, np.float32) for name, values in fields["words"].items()},
-            jpeg,
+            jpeg or base64.b64decode(fields.get("jpeg", "")),
+            np.array(fields["horizon"], bool),
+            tuple(fields["band"]),
+            Shapes.from_text(fields["shapes"]),
         )

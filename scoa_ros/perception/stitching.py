@@ -13,14 +13,6 @@ from scoa_ros.geometry.camera import Camera, Frame, Sphere
 from scoa_ros.geometry.pose import Pose, wrap
 from scoa_ros.perception.panorama import MAX_WIDTH, Panorama
 
-OVERLAP = math.radians(8)
-"""Between neighbouring frames of a turn, so that a sloppy turn leaves no gap."""
-
-
-def turn_steps(sweep: float, arc: float = math.tau) -> int:
-    """How many frames, each `sweep` radians wide, it takes to cover an arc."""
-    return math.ceil(arc / max(sweep - OVERLAP, sweep / 2))
-
 
 def widest_gap(frames: Sequence[Frame]) -> float:
     """Radians of horizon, in one piece, that none of the frames shows."""

@@ -1,37 +1,31 @@
 """The cheap first pass: OWL-ViT proposes boxes all round the horizon."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple
+from functools import reduce
 from pathlib import Path
 
+import cv2
 import numpy as np
 from scipy.special import expit, logit
 
-from scoa_ros.arrays import Floats
+from scoa_ros.arrays import Floats, Image, Ints
 from scoa_ros.geometry.pose import wrap
 from scoa_ros.perception.panorama import Panorama
+from scoa_ros.perception.shapes import Shapes
 from scoa_ros.perception.words import OWL_VIT, Words
 from scoa_ros.pretrained.store import converted
 from scoa_ros.pretrained.tower import Tower
 
 TILES = 3
-TILE_SPAN = math.radians(150)
-"""Neighbouring tiles overlap, so that most things are whole in one of them."""
 LOWEST, HIGHEST = math.radians(-50), math.radians(40)
-_PATCH, _GRID = 32, 24
-_SIDE = _PATCH * _GRID
-
-
-@dataclass(frozen=True)
-class Proposals:
-    boxes: Floats
-    """Rows of heading, elevation, width and height."""
-    embeddings: Floats
-    shifts: Floats
-
-    def logits(self, words: Floats) -> Floats:
-        """Boxes x words."""
-        return self.embeddings @ words.T + self.shifts
+_PATCH, _GRID, _COLUMNS = 32, 24, 22
+_PATCH_SPAN = math.radians(6.25)
+"""Neighbouring tiles overlap, so that most things are whole in one of them."""
+_BARE = 16.0
+"""The `_detail` below which a patch is wall, floor or ceiling, and is left out."""
+_FEWEST, _MOST = 0.35, 0.7
+"""Shares of the patches that are kept, however dim or busy the room is."""
 
 
 def band(panorama: Panorama) -> tuple[float, float]:
@@ -48,31 +42,57 @@ class Surveyor:
         self._tower = Tower(folder / "image.xml", threads, int8_activations=True)
         self._positions = np.load(folder / "positions.npy")
 
-    def propose(self, panorama: Panorama) -> Proposals:
+    def propose(self, panorama: Panorama) -> Shapes:
+        if not panorama.covered.any():
+            return Shapes()
         low, high = band(panorama)
-        rows = max(1, round((high - low) / TILE_SPAN * _GRID))
+        rows, span = max(1, round((high - low) / _PATCH_SPAN)), _COLUMNS * _PATCH_SPAN
         across, up = np.meshgrid(
-            np.linspace(TILE_SPAN / 2, -TILE_SPAN / 2, _SIDE, dtype=np.float32),
+            np.linspace(span / 2, -span / 2, _COLUMNS * _PATCH, dtype=np.float32),
             np.linspace(high, low, rows * _PATCH, dtype=np.float32),
         )
         centres = np.arange(TILES, dtype=np.float32) * math.tau / TILES
-        # Of a partial panorama, tiles that hold little or nothing are not worth their time.
+        tiles = [panorama.sample(across + centre, up) for centre in centres]
+        middles = np.s_[_PATCH // 2 :: _PATCH, _PATCH // 2 :: _PATCH]
         seen = panorama.covered[
-            panorama.cells(across[:, ::16] + centres[:, None, None], up[:, ::16])
+            panorama.cells(across[middles] + centres[:, None, None], up[middles])
         ]
-        own = seen[..., np.abs(across[0, ::16]) < math.pi / TILES + 0.03]
-        centres = centres[own.any(axis=(1, 2))]
-        tiles = np.stack([panorama.sample(across + centre, up) for centre in centres])
-        # OWL-ViT learned from pictures padded at the bottom. Leaving those rows of patches out
-        # of the input gives the band at a fraction of a square's cost.
-        positions = self._positions[:rows].reshape(rows * _GRID, -1)
-        embeddings, shifts, offsets = self._tower(tiles, positions)
+        # Of a partial panorama, a tile that shows only its overlap is not worth its time.
+        own = np.abs(across[middles][0]) < math.pi / TILES
+        seen &= seen[..., own].any(axis=(1, 2), keepdims=True)
+        detail = np.array([_detail(tile) for tile in tiles])
+        bounds = np.quantile(detail[seen] if seen.any() else 0, [1 - _MOST, 1 - _FEWEST])
+        kept = seen & (detail >= np.clip(_BARE, *bounds))
 
-        corner = np.stack(np.meshgrid(np.arange(_GRID) + 1, np.arange(rows) + 1), axis=-1)
-        anchors = np.concatenate([corner, np.ones_like(corner)], axis=-1).reshape(-1, 4) / _GRID
-        x, y, width, height = np.moveaxis(expit(offsets + logit(anchors.clip(0, 1 - 1e-4))), -1, 0)
-        tall = (high - low) * _GRID / rows
-        heading = wrap(centres[:, None] + (0.5 - x) * TILE_SPAN)
-        boxes = np.stack([heading, high - y * tall, width * TILE_SPAN, height * tall], axis=-1)
-        seen = panorama.covered[panorama.cells(boxes[..., 0], boxes[..., 1])]
-        return Proposals(boxes[seen], embeddings[seen], shifts[seen])
+        parts = [astuple(Shapes())[:3]]
+        for tile, centre, wanted in zip(tiles, centres, kept, strict=True):
+            if wanted.any():
+                (x, y, width, height), *rest = self._patches(tile, *np.nonzero(wanted))
+                tall = (high - low) / rows
+                heading = wrap(centre + span / 2 - x * _PATCH_SPAN)
+                box = heading, high - y * tall, width * _PATCH_SPAN, height * tall
+                parts.append((np.stack(box, axis=-1), *rest))
+        boxes, embeddings, shifts = map(np.concatenate, zip(*parts, strict=True))
+        inside = panorama.covered[panorama.cells(boxes[:, 0], boxes[:, 1])]
+        rivals = (embeddings @ self.words.everyday.T + shifts).max(axis=1)
+        return Shapes(boxes, embeddings, shifts, rivals, np.full(len(boxes), np.nan))[inside]
+
+    def _patches(self, tile: Image, rows: Ints, columns: Ints) -> tuple[Floats, Floats, Floats]:
+        """A box, in patches, from each patch named. A transformer knows where a patch lies only by
+        its position embedding, so any choice of them can be fed as one strip."""
+        strip = tile.reshape(-1, _PATCH, _COLUMNS, _PATCH, 3)[rows, :, columns]
+        outputs = self._tower(strip.reshape(1, -1, _PATCH, 3), self._positions[rows, columns])
+        embeddings, shifts, offsets = (output[0] for output in outputs)
+        anchors = np.stack([columns + 1, rows + 1, *[np.ones_like(rows)] * 2], axis=-1) / _GRID
+        return _GRID * expit(offsets + logit(anchors)).T, embeddings, shifts
+
+
+def _detail(tile: Image) -> Floats:
+    """How much each patch and its neighbours vary. The black beyond a picture makes no edge."""
+    half = cv2.pyrDown(tile)
+    lit = cv2.erode(cv2.cvtColor(half, cv2.COLOR_RGB2GRAY), np.ones((7, 7), np.uint8)) > 0
+    edges = cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    strength = np.square(reduce(np.maximum, cv2.split(edges)) * lit, dtype=np.float32)
+    shrink = 2 / _PATCH
+    own = np.sqrt(cv2.resize(strength, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
+    return np.asarray(own + cv2.blur(own, (3, 3)) / 2)

@@ -1,14 +1,18 @@
 """The detector's two models, and the embeddings that their text towers give to names."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file, save
 from tokenizers import Tokenizer
+from tqdm import tqdm
 
 from scoa_ros.arrays import Floats
-from scoa_ros.perception.vocabulary import EVERYDAY
-from scoa_ros.pretrained.store import Source
+from scoa_ros.files import write_atomically
+from scoa_ros.perception.vocabulary import EVERYDAY, singular
+from scoa_ros.pretrained.store import Source, converted
 from scoa_ros.pretrained.tower import Tower
 
 
@@ -50,6 +54,17 @@ class Words:
         if name not in self._known:
             self._known[name] = embed_name(name, self._prompts, self._tokenizer, self._tower)
         return self._known[name]
+
+
+def embeddings_of(names: Iterable[str], models: Path | None) -> dict[str, Floats]:
+    """OWL-ViT's, of many names. They are kept beside the model, since each takes a while."""
+    folder, wanted = converted(OWL_VIT, models), list(dict.fromkeys(names))
+    known = load_file(file) if (file := folder / "names.safetensors").exists() else {}
+    if lacking := [name for name in dict.fromkeys(map(singular, wanted)) if name not in known]:
+        words = Words(OWL_VIT, folder, 0)
+        known |= {name: words[name] for name in tqdm(lacking, desc="Embedding names", unit="name")}
+        write_atomically(file, save(known))
+    return {name: known[singular(name)] for name in wanted}
 
 
 def embed_name(name: str, prompts: tuple[str, ...], tokenizer: Tokenizer, tower: Tower) -> Floats:

@@ -10,6 +10,7 @@ import jinja2
 import numpy as np
 
 from scoa_ros.arrays import Image
+from scoa_ros.dialogue.questions import POINTING
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.panorama import VIEW_CAMERA, Panorama
 
@@ -35,7 +36,7 @@ def page(record: dict[str, Any], folder: Path) -> str:
     for number, seen in enumerate(record["panoramas"]):
         panorama = Panorama.read(folder / seen["image"])
         for step in steps.get(number, []):
-            if step["question"]:
+            if step["question"] and step["question"]["kind"] in POINTING:
                 step["view"] = _inline(panorama.view(step["question"]["heading"], camera=_VIEW))
         stops.append(seen | _band(panorama) | {"steps": steps.get(number, [])})
     picture = record.get("map") and (folder / record["map"]["image"]).read_bytes()

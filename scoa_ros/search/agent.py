@@ -1,115 +1,115 @@
 """Turns observations and replies into decisions. It knows nothing of ROS or of any simulator."""
 
-from dataclasses import dataclass
+import math
 
 import numpy as np
-from scipy.special import expit
 
-from scoa_ros.dialogue.evidence import TRUST, Answer
-from scoa_ros.dialogue.questions import CONE, Question, confirmation, questions_about_the_way
+from scoa_ros.arrays import Floats
+from scoa_ros.dialogue.history import History
+from scoa_ros.dialogue.questions import (
+    Question,
+    about_the_floor,
+    about_the_room,
+    about_the_way,
+    confirmation,
+)
 from scoa_ros.dialogue.replies import Reply
 from scoa_ros.geometry.grid import Grid
-from scoa_ros.geometry.pose import Pose, wrap
-from scoa_ros.mapping.approach import stopping_node, viewing_node
+from scoa_ros.geometry.pose import Pose, angle_of
+from scoa_ros.mapping.approach import peeking_node, viewing_node
 from scoa_ros.mapping.chart import Chart
-from scoa_ros.mapping.leads import Lead
+from scoa_ros.mapping.leads import Lead, Ray
 from scoa_ros.mapping.memory import Memory
 from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.perception.sighting import Observation
-from scoa_ros.policy.policies import Policy
-from scoa_ros.policy.situation import lead_features, situation
+from scoa_ros.perception.turning import ALL_ROUND, Arc
+from scoa_ros.perception.vocabulary import STAIRS
+from scoa_ros.policy.policies import Choice, Scoa
+from scoa_ros.policy.prospects import Prospects
+from scoa_ros.search.decisions import Ask, Decision, Found, GiveUp, Go
 from scoa_ros.search.limits import DEFAULT_RADIUS
 from scoa_ros.search.reasons import Reasons
 
-MAX_QUESTIONS, MAX_QUESTIONS_HERE = 12, 3
-"""About the way: in one search, and from one spot."""
-SILENCES, PANORAMAS_UNTIL_RETRY = 2, 10
-"""After this many questions in a row get no reply, it keeps to self-QA for so many panoramas."""
-_POINTING_RANGE = 4.0
-_MAX_VISITS, _MAX_LEADS = 2, 32
-
-# Chances that a lead is the target.
-_CERTAIN, _CERTAIN_ALONE, _LIKELY, _PROMISING, _LAST_RESORT = 0.985, 0.93, 0.6, 0.25, 0.04
-_IMPATIENCE = 0.015
-
-
-@dataclass(frozen=True)
-class Go:
-    """Drive there and take a panorama."""
-
-    goal: Pose
-
-
-@dataclass(frozen=True)
-class Ask:
-    question: Question
-    self_answer: bool
-    """What the agent takes the answer to be if nobody gives one."""
-    aloud: bool = True
-
-
-@dataclass(frozen=True)
-class Found:
-    """The target is in reach of this pose."""
-
-    goal: Pose
-
-
-@dataclass(frozen=True)
-class GiveUp:
-    """The house is searched, unless there is another `reason`."""
-
-    reason: str = ""
-
-
-Decision = Go | Ask | Found | GiveUp
+_POINTING_RANGE, _MAX_VISITS = 4.0, 2
+_CERTAIN, _CERTAIN_ALONE, _LIKELY, _PROMISING, _DOUBTFUL, _LAST_RESORT = (
+    0.95, 0.9, 0.7, 0.35, 0.15, 0.04,
+)  # fmt: skip
+"""Chances that a lead is the target."""
+_IMPATIENCE = 0.02
+_ARRESTING = 0.9
+"""The score of a sighting that is seldom wrong, and worth stopping for."""
+_SECOND_LOOKS = 6
+"""After the house is searched, if the person has said that the target is somewhere."""
 
 
 class Agent:
     def __init__(
-        self, target: str, policy: Policy, *, radius: float = DEFAULT_RADIUS, carried: bool = False
+        self,
+        target: str,
+        policy: Scoa,
+        *,
+        radius: float = DEFAULT_RADIUS,
+        earshot: float = math.inf,
+        carried: bool = False,
     ) -> None:
         """It keeps within `radius` metres of its first panorama; or of its latest, if it is
-        `carried` along a recorded path."""
-        self.target, self.memory = target, Memory(target)
-        self._policy, self._radius, self._carried = policy, radius, carried
-        self._answers: list[Answer] = []
-        self._asked_here: list[Question] = []
-        self._self_answers: list[Answer] = []
-        self._silences = self._quiet_until = 0
+        `carried` along a recorded path. It expects no reply from beyond `earshot` of the first."""
+        self.target, self.memory, self._history = target, Memory(target), History()
+        self._policy, self._radius, self._earshot, self._carried = policy, radius, earshot, carried
+        self._passed: list[Observation] = []
+        self._peeked: list[Floats] = []
+        self._earlier: list[Observation] = []
         self._lead: Lead | None = None
-        self._self_lean = 0.0
+        """That the last decision was about."""
+        self._aim: Floats | None = None
+        self._looks = self._second_looks = 0
+        self._self_lean: float | None = None
+        self._elsewhere, self._expects_it = "", False
         self.reasons = Reasons()
         """For the last decision."""
 
+    def remember(self, earlier: list[Observation]) -> None:
+        """What other searches saw in this house. It comes before the first `observe`."""
+        self._earlier = earlier
+
+    def worth_seeing(self, pose: Pose, costmap: Grid) -> Arc:
+        """From where the robot has stopped. Its middle is a heading."""
+        if self._aim is not None and self._expects_it:
+            return Arc(float(angle_of(self._aim - pose.point)) - pose.yaw, 0.7)
+        return self.memory.unseen_arc(pose, costmap, self._aim) if self._looks else ALL_ROUND
+
+    def glance(self, seen: Observation) -> bool:
+        """Takes a frame from the way to a goal. True if the robot should stop for what it shows."""
+        self._passed.append(seen)
+        rays = [Ray(s, seen) for s in seen.sightings if s.label == self.target]
+        new = [r for r in rays if r.sighting.score >= _ARRESTING and not self.memory.lead_of(r)]
+        if self._aim is not None or self._lead or not new:
+            return False
+        self.overruled()
+        self._aim, self._expects_it = new[0].likeliest, True
+        return True
+
     def observe(self, observation: Observation, costmap: Grid) -> None:
-        start = ([] if self._carried else self.memory.observations[:1]) + [observation]
-        stairs = Stairs([*self.memory.observations, observation])
-        self._chart = Chart(costmap, start[0].pose.point, self._radius, stairs)
-        self._pose = observation.pose
-        self.memory.add(observation, self._chart)
-        self._places = self.memory.places(self._chart)
-        self._asked_here, self._self_answers = [], []
-        self._pointed_out: list[Lead] = []
+        memory, fresh, self._pose = self.memory, [*self._passed, observation], observation.pose
+        self._start: Pose = self._start if self._looks else observation.pose
+        stairs = Stairs([*self._earlier, *memory.observations, *fresh])
+        centre = self._pose if self._carried else self._start
+        self._chart = Chart(costmap, centre.point, self._radius, stairs)
+        if not self._looks:
+            memory.remember(self._earlier, self._chart)
+        for seen in fresh:
+            memory.add(seen, self._chart)
+        self._prospects = Prospects(memory, self._chart)
+        self._history.move(self._start.distance_to(self._pose.point))
+        self._looks, self._passed, self._aim = self._looks + 1, [], None
 
     def hear(self, asked: Ask, reply: Reply) -> None:
         """The reply to the last decision."""
-        if asked.aloud:
-            self._silences = self._silences + 1 if reply is Reply.NONE else 0
-            if self._silences >= SILENCES:
-                self._quiet_until = len(self.memory.observations) + PANORAMAS_UNTIL_RETRY
-        answered, yes = reply in (Reply.YES, Reply.NO), reply is Reply.YES
-        if self._lead:
-            self._pointed_out.append(self._lead)
-            if answered:
-                self._lead.replies.append((self._lead.point, yes))
-            return
-        self._asked_here.append(asked.question)
-        if answered:
-            self._answers.append(Answer(asked.question, TRUST if yes else -TRUST))
-        else:
-            # A guess holds for this spot only: from the next there is more to go on.
-            self._self_answers.append(Answer(asked.question, self._self_lean))
+        self._history.note(asked.question, reply, aloud=asked.aloud, lean=self._self_lean)
+        if self._lead and reply in (Reply.YES, Reply.NO):
+            self._lead.replies.append((self._lead.point, reply is Reply.YES))
+        if asked.question.kind == "floor" and reply is Reply.YES:
+            self._elsewhere = asked.question.about
 
     def blocked(self) -> None:
         """The robot could not get to the last decision's goal."""
@@ -119,98 +119,148 @@ class Agent:
 
     def overruled(self) -> None:
         """The robot went elsewhere, so that place is as untried as it was."""
-        self.memory.tried.pop()
+        del self.memory.tried[-1:]
         if self._lead:
             self._lead.visits -= 1
 
     def decide(self) -> Decision:
-        stops, chances = self._judge_leads()
-        self.reasons = Reasons(leads=[(*lead.point, chance) for lead, chance in chances.items()])
-        least = _PROMISING if len(self._places.nodes) else _LAST_RESORT
-        for lead in sorted(chances, key=lambda lead: -chances[lead]):
-            worthwhile = chances[lead] >= least or lead.verdicts[-1:] == [True]
-            if worthwhile and (decision := self._pursue(lead, chances[lead], stops[lead])):
-                self._lead = lead
+        prospects, questions, self.reasons = self._prospects, self._questions(), Reasons()
+        if not len(prospects.nodes):
+            return GiveUp()
+        situation = prospects.situation(self._history, questions)
+        choice = self._policy.choose(situation)
+        chances = dict(zip(prospects.leads, choice.chances.tolist(), strict=False))
+        self.reasons.leads = [(*lead.point, chance) for lead, chance in chances.items()]
+        self.reasons.note(choice, situation.points, questions)
+
+        # Of two leads as good as each other, the nearer comes first.
+        order = np.argsort(-(choice.chances / (situation.metres + 20))[: len(chances)])
+        leads = [prospects.leads[number] for number in order]
+        searched = not prospects.places.due.any()
+        least = _LAST_RESORT if searched else _PROMISING
+        chosen = prospects.leads[choice.place : choice.place + 1]
+        worthwhile = [
+            lead
+            for lead in leads
+            if chances[lead] >= least
+            or lead.verdicts[-1:] == [True]
+            or _stands_out(lead)
+            or (lead in chosen and not lead.visits)
+        ]
+        self._self_lean = None
+        for self._lead in worthwhile:
+            if decision := self._settle(self._lead, chances[self._lead], searched):
                 return decision
+        to_visit = [lead for lead in worthwhile if lead.visits < _MAX_VISITS + _stands_out(lead)]
         self._lead = None
-        return self._explore(chances) if len(self._places.nodes) else GiveUp()
+        if self._elsewhere and not any(chances[lead] >= _PROMISING for lead in to_visit):
+            return GiveUp(f"The {self.target} is {self._elsewhere}, and I cannot take the stairs.")
+        if searched and not to_visit and not self._looks_again(bool(situation.open.any())):
+            return self._last_word(chances)
+        if floor := self._about_stairs():
+            return Ask(floor, self_answer=False)
+        if (number := self._question(choice, questions, situation.points)) is not None:
+            self._self_lean = float(choice.self_lean[number])
+            return Ask(questions[number], bool(choice.self_answer[number] > 0), self._has_listener)
+        if not to_visit:
+            return self._go(self._peek(choice.place))
+        self._expects_it = chances[to_visit[0]] >= _LIKELY or _stands_out(to_visit[0])
+        return self._visit(to_visit[0])
 
     @property
     def _has_listener(self) -> bool:
-        return self._policy.asks and len(self.memory.observations) >= self._quiet_until
+        return self._policy.asks and self._history.has_listener
 
-    @property
-    def _good_enough(self) -> float:
-        """The chance that it settles for with no one to confirm. It falls as the search goes on."""
-        waned = _CERTAIN_ALONE - _IMPATIENCE * len(self.memory.observations)
-        return max(waned, _LIKELY) if len(self._places.nodes) else _LIKELY
+    def _questions(self) -> list[Question]:
+        if not (self._policy.asks and self._history.may_ask):
+            return []
+        sightings = self.memory.observations[-1].sightings
+        marks = [s for s in sightings if s.believed and s.label not in (self.target, STAIRS)]
+        way = about_the_way(self._pose, [(mark.label, mark.heading) for mark in marks])
+        return self._history.new(way + about_the_room(self._pose))
 
-    def _judge_leads(self) -> tuple[dict[Lead, Pose], dict[Lead, float]]:
-        """Where the robot would stop for each lead, and the chance that this would succeed."""
-        chart, leads = self._chart, [lead for lead in self.memory.leads if not lead.unreachable]
-        leads = [lead for lead in leads if self._pose.distance_to(lead.point) < 2 * self._radius]
-        # Each lead costs a route search, so a long run weighs only its strongest.
-        leads = sorted(leads, key=lambda lead: -lead.best.sighting.score)[:_MAX_LEADS]
-        if not leads:
-            return {}, {}
-        stops = {
-            lead: chart.goal_at(stopping_node(chart, lead), self._pose, facing=lead.point)
-            for lead in leads
-        }
-        features = [lead_features(lead, self.memory, stop=stops[lead].point) for lead in leads]
-        odds = self._policy.judge(np.array(features), np.array(list(stops.values()))[:, :2])
-        told = [sum(TRUST if yes else -TRUST for yes in lead.verdicts) for lead in leads]
-        return stops, dict(zip(leads, expit(odds + told).tolist(), strict=True))
-
-    def _pursue(self, lead: Lead, chance: float, stop: Pose) -> Decision | None:
-        denied, confirmed = (lead.verdicts[-1:] == [said] for said in (False, True))
-        may_ask = self._has_listener and len(lead.verdicts) < 2 and lead not in self._pointed_out
-        if not denied and chance >= (_CERTAIN if may_ask else _CERTAIN_ALONE):
-            return Found(stop)
-        if confirmed and (chance >= _LIKELY or len(lead.verdicts) > 1):
-            return Found(stop)
-        in_view = lead.rays[-1].observation is self.memory.observations[-1] or self._lead is lead
-        if may_ask and in_view and self._pose.distance_to(lead.point) <= _POINTING_RANGE:
-            question = confirmation(self.target, self._pose, thing=Pose.at(lead.point), stop=stop)
-            return Ask(question, self_answer=chance >= _LIKELY)
-        if lead.visits and chance >= self._good_enough and not denied:
-            return Found(stop)
-        if lead.visits >= _MAX_VISITS:
+    def _question(self, choice: Choice, questions: list[Question], points: Floats) -> int | None:
+        """Before it leaves earshot a question is cheaper, and the kind of room is worth knowing
+        even if that changes nothing yet."""
+        if choice.eagerness > 0:
+            return choice.question
+        here, there = map(self._start.distance_to, (self._pose.point, points[choice.place]))
+        if not (self._has_listener and here <= self._earshot < there):
             return None
-        lead.visits += 1
-        stood = [observation.pose.point for observation in self.memory.observations]
-        node = viewing_node(self._chart, lead, away_from=stood + self.memory.tried)
-        return self._go(node)
+        if choice.eagerness > -self._policy.price / 2:
+            return choice.question
+        doubts = {
+            n: abs(choice.self_answer[n]) for n, q in enumerate(questions) if q.kind == "room"
+        }
+        best = min(doubts, key=doubts.__getitem__, default=None)
+        return best if best is not None and doubts[best] < 1.1 else None
 
-    def _explore(self, chances: dict[Lead, float]) -> Decision:
-        questions = []
-        enough = len(self._asked_here) >= MAX_QUESTIONS_HERE or len(self._answers) >= MAX_QUESTIONS
-        if not (enough or self._self_answers):
-            questions = [
-                new
-                for new in questions_about_the_way(self.memory.observations[-1], self.target)
-                if all(abs(wrap(new.heading - old.heading)) > CONE / 2 for old in self._asked_here)
-            ]
-        choice = self._policy.choose(
-            situation(
-                self.memory,
-                self._chart,
-                self._places,
-                chances=chances,
-                questions=questions,
-                answers=self._answers + self._self_answers,
-            )
+    def _about_stairs(self) -> Question | None:
+        """A robot that has seen stairs asks once, rather than search the wrong floor."""
+        stairs = (s for s in self.memory.observations[-1].sightings if s.label == STAIRS)
+        rises = {
+            s.elevation + s.height / 2 > 0 for s in stairs if s.believed and self._has_listener
+        }
+        floors = [about_the_floor(self._pose, "upstairs" if up else "downstairs") for up in rises]
+        return next(iter(self._history.new(floors)), None)
+
+    def _settle(self, lead: Lead, chance: float, searched: bool) -> Found | Ask | None:
+        """Takes a lead as found, or asks about it, if it need not look again first."""
+        stop, said = self._stop(lead), lead.verdicts[-1:]
+        asking = confirmation(self.target, self._pose, thing=Pose.at(lead.point), stop=stop)
+        may_ask = self._has_listener and not said and bool(self._history.new([asking]))
+        # With no one to confirm, it settles for less as the search goes on.
+        waned = _LIKELY if searched else max(_CERTAIN_ALONE - _IMPATIENCE * self._looks, _LIKELY)
+        enough = _CERTAIN if may_ask else waned if lead.visits else _CERTAIN_ALONE
+        if (said == [True] and chance >= 0.6) or (chance >= enough and not lead.stale):
+            return Found(stop)
+        in_view = lead.rays[-1].observation is self.memory.observations[-1] or lead.visits
+        near = self._pose.distance_to(lead.point) <= _POINTING_RANGE
+        # A likely lead is on the way in any case, and a closer look may spare the question.
+        unsure = chance < _LIKELY and not _stands_out(lead)
+        pays = (lead.visits or unsure) and (searched or chance >= _DOUBTFUL)
+        return Ask(asking, chance >= _LIKELY) if may_ask and in_view and near and pays else None
+
+    def _looks_again(self, can: bool) -> bool:
+        said_yes = any(answer.lean > 0 for answer in self._history.answers)
+        self._second_looks += not self._history.talk()[0]
+        return can and said_yes and self._second_looks <= _SECOND_LOOKS
+
+    def _last_word(self, chances: dict[Lead, float]) -> Found | GiveUp:
+        fresh = {lead: chance for lead, chance in chances.items() if not lead.stale}
+        self._lead = max(fresh, key=fresh.__getitem__, default=None)
+        return (
+            Found(self._stop(self._lead)) if self._lead and fresh[self._lead] >= 0.5 else GiveUp()
         )
-        if choice.thoughts:
-            self.reasons.note(choice.thoughts, self._chart.points[self._places.nodes], questions)
-        if choice.question is None:
-            return self._go(self._places.nodes[choice.place])
-        self._self_lean = choice.self_lean
-        return Ask(questions[choice.question], choice.self_answer > 0, self._has_listener)
+
+    def _stop(self, lead: Lead) -> Pose:
+        node = self._prospects.nodes[self._prospects.leads.index(lead)]
+        return self._chart.goal_at(node, self._pose, facing=lead.point)
+
+    def _peek(self, number: int) -> int:
+        """A second look, or a place that a peek did not settle, takes it all the way."""
+        node, due = self._prospects.nodes[number], self._prospects.is_due(number)
+        point = self._chart.points[node]
+        if not due or any(math.dist(point, other) < 1 for other in self._peeked):
+            return int(node)
+        self._peeked.append(point)
+        return peeking_node(self._chart, node, self._pose.point)
+
+    def _visit(self, lead: Lead) -> Go:
+        lead.visits, self._lead, self._aim = lead.visits + 1, lead, lead.point
+        stood = [self._pose.point, *(ray.origin for ray in lead.rays if not ray.remembered)]
+        tried = stood + self.memory.tried
+        return self._go(viewing_node(self._chart, lead, self._pose.point, away_from=tried))
 
     def _go(self, node: int) -> Go:
-        goal = self._chart.goal_at(node, self._pose)
+        goal = self._chart.goal_at(node, self._pose, facing=self._aim)
         self.memory.tried.append(goal.point)
         routes = self._chart.routes_from(self._pose.point)
         self.reasons.sets_off = float(routes.set_off(np.array([node]))[0])
         return Go(goal)
+
+
+def _stands_out(lead: Lead) -> bool:
+    """It is the target, most likely, though it may be unclear just where."""
+    gone = lead.stale and lead.visits
+    return lead.best.sighting.score >= _ARRESTING and not gone and False not in lead.verdicts

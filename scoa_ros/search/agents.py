@@ -15,7 +15,7 @@ from scoa_ros.search.paper_agent import PaperAgent
 
 
 def agents(
-    policy: str, weights: Path | None, models: Path | None, radius: float
+    policy: str, weights: Path | None, models: Path | None, radius: float, earshot: float
 ) -> Callable[[str], Searcher]:
     """Gives what makes a fresh agent for a target. `policy` is "robot" or "paper"."""
     network = checkpoint.load_either(weights)
@@ -25,7 +25,7 @@ def agents(
             "with policy:=robot. Give a pair that fits."
         )
     if not isinstance(network, PaperNetwork):
-        return partial(Agent, policy=Scoa(network), radius=radius)
+        return partial(Agent, policy=Scoa(network), radius=radius, earshot=earshot)
     if network.design.caption_words:
         raise ScoaError(f"{weights} reads captions, which a robot lacks. Train with --features.")
     return partial(PaperAgent, network=network, see=ResNet(models), radius=radius)

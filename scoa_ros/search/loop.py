@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import Callable
-from typing import Protocol
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from scoa_ros.dialogue.replies import Person, Reply
 from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.mapping.stairs import Stairs
-from scoa_ros.perception.sighting import Observation
-from scoa_ros.search.agent import Ask, Decision, Found, GiveUp, Go
+from scoa_ros.perception.sighting import Observation, Sighting
+from scoa_ros.perception.turning import Arc
+from scoa_ros.search.decisions import Ask, Decision, Found, GiveUp, Go
+from scoa_ros.search.houses import HouseMemory
 from scoa_ros.search.limits import DEFAULT_TIME_LIMIT, MAX_FAILED_GOALS
 from scoa_ros.search.reasons import Reasons
 from scoa_ros.search.record import Exchange, Outcome, Run, Step
@@ -25,6 +28,12 @@ class Searcher(Protocol):
     target: str
     reasons: Reasons
 
+    def remember(self, earlier: list[Observation]) -> None: ...
+
+    def worth_seeing(self, pose: Pose, costmap: Grid) -> Arc: ...
+
+    def glance(self, seen: Observation) -> bool: ...
+
     def observe(self, observation: Observation, costmap: Grid) -> None: ...
 
     def decide(self) -> Decision: ...
@@ -34,16 +43,30 @@ class Searcher(Protocol):
     def blocked(self) -> None: ...
 
 
+class Passing(NamedTuple):
+    """What to look for from the way to a goal, and whom to tell, who may call a halt."""
+
+    target: str
+    halts: Callable[[Observation], bool]
+
+    @staticmethod
+    def is_due(here: Pose, last: Pose, goal: Pose) -> bool:
+        return here.distance_to(last.point) >= 2 and here.distance_to(goal.point) >= 1.2
+
+
 class Robot(Protocol):
     """Nav2, or a simulation. Poses are in the map."""
 
     def begin(self) -> None:
         """Get ready for a new search, without moving."""
 
-    def look(self, target: str) -> Observation:
-        """Turn on the spot and say what is there."""
+    def look(self, target: str, arc: Arc) -> Observation:
+        """Turn on the spot to see at least an arc, and say what is there."""
 
-    def go(self, goal: Pose) -> bool:
+    def recall(self, seen: Observation, target: str) -> list[Sighting]:
+        """Say what a stored panorama shows of a target."""
+
+    def go(self, goal: Pose, passing: Passing | None = None) -> bool:
         """Whether it got there."""
 
     def costmap(self) -> Grid: ...
@@ -62,19 +85,28 @@ def search(
     *,
     time_limit: float = DEFAULT_TIME_LIMIT,
     max_failed_goals: int = MAX_FAILED_GOALS,
+    houses: Path | None = None,
     watch: Callable[[Run], None] = lambda run: None,
 ) -> Run:
-    """`watch` is called whenever the run has grown, but not for its outcome."""
-    run = Run(agent.target)
+    """`houses` is the folder of house memories to draw on and add to. `watch` is called whenever
+    the run has grown, but not for its outcome."""
+    run, house = Run(agent.target), None
     try:
-        run.outcome, run.reason = _steps(
-            run, agent, robot, person, (time_limit, max_failed_goals), watch
-        )
+        robot.begin()
+        seen = _look(agent, robot)
+        if houses:
+            house = HouseMemory.of(robot.costmap(), houses, run.notes.append)
+            agent.remember(house.recall(run.target, seen.words[run.target], robot.recall))
+            run.remembered = len(house.panoramas)
+        limits = time_limit, max_failed_goals
+        run.outcome, run.reason = _steps(run, agent, robot, person, seen, limits, watch)
     except CancelledError as cause:
         run.outcome, run.reason = Outcome.CANCELLED, str(cause)
     except ScoaError as cause:
         run.outcome, run.reason = Outcome.FAILED, str(cause)
     run.path, run.robot_seconds = robot.trail(), robot.seconds()
+    if house and run.costmap:
+        house.add(run.panoramas + run.glances, run.costmap)
     return run
 
 
@@ -110,28 +142,43 @@ def deliberate(
         agent.hear(decision, reply)
 
 
+def _look(agent: Searcher, robot: Robot) -> Observation:
+    return robot.look(agent.target, agent.worth_seeing(robot.trail()[-1], robot.costmap()))
+
+
 def _steps(
     run: Run,
     agent: Searcher,
     robot: Robot,
     person: Person,
+    seen: Observation,
     limits: tuple[float, int],
     watch: Callable[[Run], None],
 ) -> tuple[Outcome, str]:
-    robot.begin()
-    (time_limit, max_failed_goals), failures = limits, 0
-    while robot.seconds() < time_limit:
-        decision = deliberate(run, agent, robot.look(run.target), robot.costmap(), person, watch)
+    (time_limit, max_failed_goals), failures, halts = limits, 0, list[bool]()
+
+    def glance(passed: Observation) -> bool:
+        run.glances.append(passed)
+        halts.append(agent.glance(passed))
+        return halts[-1]
+
+    while True:
+        decision = deliberate(run, agent, seen, robot.costmap(), person, watch)
         if isinstance(decision, GiveUp):
             where = " that is clear of the stairs" * bool(len(Stairs(run.panoramas).points))
             reason = f"I have looked everywhere{where}, and not found the {run.target}."
             return Outcome.NOT_FOUND, decision.reason or reason
-        if robot.go(decision.goal) and robot.trail()[-1].distance_to(decision.goal.point) < ARRIVED:
+        halts.clear()
+        passing = Passing(run.target, glance) if isinstance(decision, Go) else None
+        ended = robot.go(decision.goal, passing)
+        if any(halts) or (ended and robot.trail()[-1].distance_to(decision.goal.point) < ARRIVED):
             failures = 0
             if isinstance(decision, Found):
                 return Outcome.FOUND, f"I have found the {run.target}."
-            continue
-        agent.blocked()
-        if (failures := failures + 1) >= max_failed_goals:
-            raise ScoaError(f"{failures} goals in a row failed. Check that the robot can move.")
-    return Outcome.NOT_FOUND, f"My time ran out before I found the {run.target}."
+        else:
+            agent.blocked()
+            if (failures := failures + 1) >= max_failed_goals:
+                raise ScoaError(f"{failures} goals in a row failed. Check that the robot can move.")
+        if robot.seconds() >= time_limit:
+            return Outcome.NOT_FOUND, f"My time ran out before I found the {run.target}."
+        seen = _look(agent, robot)

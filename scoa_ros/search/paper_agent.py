@@ -13,13 +13,14 @@ from scoa_ros.dialogue.questions import Question
 from scoa_ros.dialogue.replies import Reply
 from scoa_ros.dialogue.templates import object_in, spoken
 from scoa_ros.geometry.grid import Grid
-from scoa_ros.geometry.pose import angle_of, direction, length_of
+from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of
 from scoa_ros.mapping.chart import Chart
 from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.perception.panorama import VIEW_HEADINGS, Panorama, nearest_view
 from scoa_ros.perception.sighting import Observation
+from scoa_ros.perception.turning import ALL_ROUND, Arc
 from scoa_ros.policy.paper.network import NO, OWN, YES, PaperNetwork, Scene
-from scoa_ros.search.agent import Ask, Decision, Found, GiveUp, Go
+from scoa_ros.search.decisions import Ask, Decision, Found, GiveUp, Go
 from scoa_ros.search.limits import DEFAULT_RADIUS
 from scoa_ros.search.reasons import Reasons
 
@@ -44,6 +45,15 @@ class PaperAgent:
         self._failed, self._goal = np.empty((0, 2)), np.empty((0, 2))
         with torch.no_grad():
             self._state, self._encoded = network.begin([target]), network.encode_questions()
+
+    def remember(self, earlier: list[Observation]) -> None:
+        """As published, it knows nothing of earlier searches."""
+
+    def worth_seeing(self, pose: Pose, costmap: Grid) -> Arc:
+        return ALL_ROUND
+
+    def glance(self, seen: Observation) -> bool:
+        return False
 
     def observe(self, observation: Observation, costmap: Grid) -> None:
         self._seen.append(observation)

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from scoa_ros.arrays import Floats
 from scoa_ros.dialogue.questions import Question
-from scoa_ros.policy.network import Thoughts
+from scoa_ros.policy.policies import Choice
 
 
 @dataclass
@@ -17,21 +18,20 @@ class Reasons:
     places: list[tuple[float, ...]] = field(default_factory=list)
     """x, y, the action's probability and the belief that the target is there."""
     weta: float | None = None
-    """The probability of asking."""
+    """From 0 to 1. It asks above a half."""
     wata: list[dict[str, Any]] = field(default_factory=list)
     sets_off: float | None = None
     """The bearing on which the route to the goal leaves."""
 
-    def note(self, thoughts: Thoughts, points: Floats, questions: list[Question]) -> None:
-        chances = thoughts.action[0].exp().numpy(), thoughts.belief[0].exp().numpy()
-        self.places = np.column_stack([points, *chances]).tolist()
-        self.weta = round(float(thoughts.ask.sigmoid() * thoughts.askable.any()), 3)
+    def note(self, choice: Choice, points: Floats, questions: list[Question]) -> None:
+        self.places = np.column_stack([points, np.exp([choice.action, choice.belief]).T]).tolist()
+        self.weta = round(float(expit(4 * choice.eagerness)), 3)
         self.wata = [
             {
                 "text": question.text,
-                "information": round(float(thoughts.information[0, number]), 3),
-                "chance_of_yes": round(float(thoughts.self_answer[0, number].sigmoid()), 3),
-                "matters": bool(thoughts.askable[0, number]),
+                "information": round(float(choice.information[number]), 3),
+                "chance_of_yes": round(float(expit(choice.self_answer[number])), 3),
+                "matters": bool(choice.askable[number]),
             }
             for number, question in enumerate(questions)
         ]

@@ -8,7 +8,7 @@ from scoa_ros.dialogue.replies import Reply
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.sighting import Observation
-from scoa_ros.search.agent import Ask, Decision, Found, GiveUp, Go
+from scoa_ros.search.decisions import Ask, Decision, Found, GiveUp, Go
 from scoa_ros.search.reasons import Reasons
 
 FORMAT = 1
@@ -69,6 +69,11 @@ class Run:
     robot_seconds: float = 0.0
     path: list[Pose] = field(default_factory=list)
     panoramas: list[Observation] = field(default_factory=list)
+    glances: list[Observation] = field(default_factory=list)
+    """Single frames from the way to a goal."""
+    remembered: int = 0
+    """Panoramas of earlier searches that it drew on."""
+    notes: list[str] = field(default_factory=list)
     questions: list[Exchange] = field(default_factory=list)
     goals: list[Pose] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
@@ -83,18 +88,22 @@ class Run:
             "robot_seconds": round(self.robot_seconds, 1),
             "pose": _rounded(self.path[-1]) if self.path else None,
             "panoramas": [
-                {
-                    "pose": _rounded(seen.pose),
-                    "image": f"panorama-{number:03}.jpg",
-                    "sightings": [s.to_json() for s in seen.sightings if s.believed],
-                }
+                _listed(seen) | {"image": f"panorama-{number:03}.jpg"}
                 for number, seen in enumerate(self.panoramas)
             ],
+            "glances": [_listed(seen) for seen in self.glances],
+            "remembered": self.remembered,
+            "notes": self.notes,
             "questions": [exchange.to_json() for exchange in self.questions],
             "goals": [_rounded(goal) for goal in self.goals],
             "steps": [step.to_json() for step in self.steps],
             "path": [_rounded(pose) for pose in self.path],
         }
+
+
+def _listed(seen: Observation) -> dict[str, Any]:
+    sightings = [sighting.to_json() for sighting in seen.sightings if sighting.believed]
+    return {"pose": _rounded(seen.pose), "sightings": sightings}
 
 
 def _rounded(pose: Pose) -> list[float]:

@@ -10,9 +10,14 @@ class Narrator:
 
     def __init__(self, tell: Callable[[str], None]) -> None:
         self._tell = tell
-        self._panoramas = self._questions = self._goals = 0
+        self._panoramas = self._questions = self._goals = self._notes = 0
 
     def __call__(self, run: Run) -> None:
+        if run.remembered and not self._panoramas:
+            self._tell(f"I know this house from {run.remembered} earlier views.")
+        for note in run.notes[self._notes :]:
+            self._notes += 1
+            self._tell(note)
         for seen in run.panoramas[self._panoramas :]:
             self._panoramas += 1
             labels = dict.fromkeys(s.label for s in seen.sightings if s.believed)

@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from scoa_ros.arrays import Floats, Mask
-from scoa_ros.geometry.camera import BODY_FROM_OPTICAL, Camera
 from scoa_ros.geometry.grid import FREE, LETHAL, UNKNOWN, Grid, Scan
 from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of, wrap
 from scoa_ros.mapping.occupancy import inflated
@@ -16,10 +15,6 @@ from scoa_ros.mapping.routes import Roadmap
 from scoa_ros.sim.house import House
 
 SPEED, TURN_RATE = 0.3, 0.8
-CAMERA = Camera.pinhole(640, 480, math.radians(70))
-CAMERA_HEIGHT = 0.9
-BASE_FROM_OPTICAL = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, CAMERA_HEIGHT], [0, 0, 0, 1]])
-BASE_FROM_OPTICAL = BASE_FROM_OPTICAL @ BODY_FROM_OPTICAL
 LIDAR_REACH = 10.0
 GOAL_TOLERANCE = 0.5
 """As in Nav2's planner, a goal that cannot be reached is replaced by one this near to it."""
@@ -76,6 +71,12 @@ class Body:
     @property
     def estimate(self) -> Pose:
         return self.map_from_odom.then(self.odometry)
+
+    def carried_to(self, start: Pose) -> "Body":
+        """The same robot, with the map that it has made, set down somewhere else."""
+        body = Body(self.house, start, self._rng)
+        body._free, body._hit = body._free | self._free, body._hit | self._hit
+        return body
 
     def learn_map(self) -> None:
         self._hit = self.house.lidar_slice.cells > 0

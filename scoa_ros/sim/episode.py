@@ -8,6 +8,7 @@ import numpy as np
 from scoa_ros.arrays import Floats, Mask
 from scoa_ros.geometry.pose import Pose, length_of
 from scoa_ros.mapping.routes import Routes, clearance
+from scoa_ros.perception.vocabulary import singular
 from scoa_ros.sim.body import Body
 from scoa_ros.sim.catalogue import kinds, targets
 from scoa_ros.sim.furnishing import Thing
@@ -35,9 +36,13 @@ class Episode:
         house, rng = House.generate(seed), np.random.default_rng([seed, 2])
         held = {thing.label for thing in house.things}
         choices = [label for label in targets() if (label in held) != absent]
+        return cls.for_one_of([target] if target else choices, house, rng)
+
+    @classmethod
+    def for_one_of(cls, choices: list[str], house: House, rng: np.random.Generator) -> "Episode":
         roomy = clearance(~house.passable.cells, RESOLUTION)[house.roadmap.cells] > 0.15
         points = rng.permutation(house.roadmap.points[roomy])[:300]
-        for label in [target] if target else rng.permutation(choices).tolist():
+        for label in rng.permutation(choices).tolist():
             trial = cls(house, label, Pose.at(points[0]))
             gaps = trial._gaps(points).min(axis=0, initial=np.inf)
             hidden = ~trial._sees(points, within=np.inf)
@@ -55,7 +60,7 @@ class Episode:
     def instances(self) -> list[Thing]:
         """Of the longest kind that ends the target's name: "red mug" means any mug, but "office
         chair" not any chair."""
-        fitting = [kind for kind in kinds() if f" {self.target}".endswith(f" {kind}")]
+        fitting = [kind for kind in kinds() if f" {singular(self.target)}".endswith(f" {kind}")]
         meant = max(fitting, key=len, default=None)
         return [thing for thing in self.house.things if thing.label == meant]
 
@@ -75,10 +80,18 @@ class Episode:
     def distance_left(self, points: Floats) -> Floats:
         return self.routes_to_goal.lengths[self.house.roadmap.nearest(points)]
 
+    def nearest_instance(self, point: Floats) -> Thing:
+        node = self.routes_to_goal.nodes(int(self.house.roadmap.nearest(point)))[0]
+        end = self.house.roadmap.points[node]
+        seen = [
+            self.house.in_sight(t.footprint.nearest(end), seen_from=end) for t in self.instances
+        ]
+        return self.instances[(self._gaps(end[None])[:, 0] - 100 * np.array(seen)).argmin()]
+
     def way_from(self, point: Floats) -> Floats:
         """The shortest way to a place that succeeds, and on to the instance itself."""
         path = self.routes_to_goal.path(int(self.house.roadmap.nearest(point)))[::-1]
-        thing = self.instances[self._gaps(path[-1:]).argmin()]
+        thing = self.nearest_instance(point)
         return np.vstack([path, np.linspace(path[-1], thing.footprint.centre, 15)])
 
     def _gaps(self, points: Floats) -> Floats:

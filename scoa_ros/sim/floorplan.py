@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from scoa_ros.arrays import Floats
+from scoa_ros.arrays import Floats, Ints
+from scoa_ros.geometry.pose import length_of
 
 WALL = 0.12
 WALL_HEIGHT = 2.5
@@ -71,6 +72,11 @@ class Room:
     """To the middle of its walls."""
 
     @property
+    def named(self) -> str:
+        """As the robot would ask about it."""
+        return "hallway" if self.kind == "corridor" else self.kind
+
+    @property
     def floor(self) -> Box:
         return self.box.grown(-WALL / 2)
 
@@ -81,6 +87,10 @@ class Floorplan:
     rooms: list[Room]
     doors: list[Box]
     """The gaps in the walls."""
+
+    def room_at(self, points: Floats) -> Ints:
+        """As indices into `rooms`."""
+        return np.argmin([length_of(r.box.nearest(points) - points) for r in self.rooms], axis=0)
 
     def walls_of(self, room: Room) -> list[Box]:
         """The room's own half of its walls, with the doors left out."""

@@ -1,151 +1,119 @@
-"""`scoa train houses`: search, then learn, round after round. It resumes where it stopped."""
+"""`scoa train houses`: searches in generated houses, seen through the sensor model."""
 
-import json
-import multiprocessing
-import os
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict
+import math
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
-import torch
-from threadpoolctl import threadpool_limits
-from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
-from tqdm import trange
 
 from scoa_ros.arrays import Floats
-from scoa_ros.files import shipped, write_atomically
-from scoa_ros.perception.words import OWL_VIT, Words
-from scoa_ros.policy import checkpoint
-from scoa_ros.policy.network import Network
-from scoa_ros.pretrained.store import converted
+from scoa_ros.dialogue.evidence import chance_of_yes
+from scoa_ros.dialogue.questions import ROOMS, Question
+from scoa_ros.files import shipped
+from scoa_ros.perception.vocabulary import LANDMARKS
+from scoa_ros.perception.words import embeddings_of
+from scoa_ros.policy.policies import Choice
+from scoa_ros.policy.situation import KINDS, Situation
+from scoa_ros.search.agent import Agent
+from scoa_ros.search.loop import search
+from scoa_ros.search.record import Outcome
+from scoa_ros.sim.body import Body
 from scoa_ros.sim.catalogue import kinds
+from scoa_ros.sim.episode import Episode
 from scoa_ros.sim.house import FIRST_REPORTING_SEED, House
-from scoa_ros.sim.sensor import SensorModel
-from scoa_ros.training import losses
-from scoa_ros.training.resuming import load_state, save_state
-from scoa_ros.training.rollout import Rollout, roll_out
+from scoa_ros.sim.optics import Optics
+from scoa_ros.sim.person import SimulatedPerson, set_off, truth
+from scoa_ros.sim.robot import SimulatedRobot
+from scoa_ros.sim.sensor import ModelledEyes, SensorModel
+from scoa_ros.training.lessons import Rollout, Step, Trier, Truth
+from scoa_ros.training.robot import train
 from scoa_ros.training.settings import Settings
 
-_BATCH = 96
 _FIRST_SEED = 10_000
 """Lower seeds are left for measuring the sensor and for trying things out."""
 
 
 def train_houses(out: Path, settings: Settings, models: Path | None = None) -> Path:
-    torch.manual_seed(settings.seed)
-    torch.set_num_threads(1)
-    network, critic = Network(), losses.Critic()
-    both = torch.nn.ModuleList([network, critic])
-    optimiser = torch.optim.AdamW(both.parameters(), settings.learning_rate, weight_decay=0.02)
-    weights_file, log = out / "robot.safetensors", []
-    if state := load_state(out, asdict(settings), weights_file):
-        both.load_state_dict(state["weights"])
-        optimiser.load_state_dict(state["optimiser"])
-        log = state["log"]
-
-    embeddings = Words(OWL_VIT, converted(OWL_VIT, models), 0)
-    words = {name: embeddings[name] for name in kinds()}
-    sensor = SensorModel.read(shipped("models/sensor.json"))
+    words = embeddings_of([*kinds(), *LANDMARKS], models)
     House.generate(0)  # Prepares the furniture before the workers want it.
-    houses = np.random.default_rng(settings.seed).permutation(FIRST_REPORTING_SEED - _FIRST_SEED)
-    workers = len(os.sched_getaffinity(0))
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _one_thread) as pool:
-        done, total = len(log), settings.iterations
-        rounds = trange(done, total, initial=done, total=total, desc="Training", unit="round")
-        for number in rounds:
-            turn = number * settings.searches + np.arange(settings.searches)
-            seeds = (houses.take(turn, mode="wrap") + _FIRST_SEED).tolist()
-            weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
-            job = partial(_search, weights, sensor, words, settings)
-            chunks = [seeds[start : start + 4] for start in range(0, len(seeds), 4)]
-            rollouts = [rollout for chunk in pool.map(job, chunks) for rollout in chunk]
-
-            progress = number / total
-            optimiser.param_groups[0]["lr"] = settings.learning_rate * min(1, 1.5 * (1 - progress))
-            _learn(network, critic, optimiser, rollouts, settings, number)
-
-            log.append(_summary(rollouts))
-            rounds.set_postfix(log[-1])
-            state = {"weights": both.state_dict(), "optimiser": optimiser.state_dict(), "log": log}
-            save_state(out, asdict(settings), state)
-            checkpoint.save(network, weights_file, settings=json.dumps(asdict(settings)))
-    checkpoint.save(network, weights_file, settings=json.dumps(asdict(settings)))
-    write_atomically(out / "log.json", json.dumps(log).encode())
-    return weights_file
+    searches = partial(_searches, SensorModel.read(shipped("models/sensor.json")), words, settings)
+    return train(out, settings, searches, subject="houses", models=models)
 
 
-def _one_thread() -> None:
-    """There is a worker for each core."""
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
-
-
-def _search(
-    weights: dict[str, Floats],
+def _searches(
     sensor: SensorModel,
     words: dict[str, Floats],
     settings: Settings,
-    seeds: list[int],
+    weights: dict[str, Floats],
+    numbers: list[int],
 ) -> list[Rollout]:
-    network = Network()
-    network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
-    return [roll_out(seed, network, sensor, words, settings) for seed in seeds]
-
-
-def _learn(
-    network: Network,
-    critic: losses.Critic,
-    optimiser: torch.optim.Optimizer,
-    rollouts: list[Rollout],
-    settings: Settings,
-    number: int,
-) -> None:
-    rng = np.random.default_rng([settings.seed, number])
-    steps = [step for rollout in rollouts for step in rollout.steps]
-    leads = torch.tensor(np.array([row for r in rollouts for row in r.leads]), dtype=torch.float32)
-    groups = np.array_split(rng.permutation(len(steps)), len(steps) // _BATCH + 1) if steps else []
-    lessons = [losses.Lesson([steps[index] for index in group]) for group in groups]
-
-    values = np.zeros(len(steps), np.float32)
-    with torch.no_grad():
-        for group, lesson in zip(groups, lessons, strict=True):
-            values[group] = critic(network(lesson.batch), lesson)
-    costs = np.array([step.cost / losses.SECONDS for step in steps], np.float32)
-    starts = np.cumsum([len(rollout.steps) for rollout in rollouts])[:-1]
-    searches = zip(np.split(costs, starts), np.split(values, starts), strict=True)
-    saved = np.concatenate([losses.advantages(*search) for search in searches])
-    returns = torch.tensor(values - saved, dtype=torch.float32)
-    # With nobody there, asking is free and changes little: it must not teach WeTA to ask.
-    counts = np.repeat([r.has_person for r in rollouts], [len(r.steps) for r in rollouts])
-    advantage = torch.tensor((saved - saved.mean()) / (saved.std() + 1e-6) * counts).clamp(-3, 3)
-
-    reinforcing = number >= settings.imitation_share * settings.iterations
-    for group, lesson in list(zip(groups, lessons, strict=True)) * settings.epochs:
-        thoughts = network(lesson.batch)
-        loss = losses.knowledge(thoughts, lesson)
-        loss += smooth_l1_loss(critic(thoughts, lesson), returns[group])
-        taught = losses.imitation(thoughts, lesson, settings.entropy_threshold)
-        loss += (
-            0.01 * taught + losses.actor(thoughts, lesson, advantage[group])
-            if reinforcing
-            else taught
+    rollouts = []
+    for number in numbers:
+        rng = np.random.default_rng([settings.seed, number, 6])
+        seed = int(rng.integers(_FIRST_SEED, FIRST_REPORTING_SEED))
+        episode = Episode.generate(seed, absent=rng.random() < settings.absent_targets)
+        body = episode.body()
+        # Users name things that training never did, so the target's name is often blurred or lost.
+        blur = rng.choice([0, 0.6, 5], p=[0.6, 0.25, 0.15])
+        stranger = _unit(rng.choice(list(words.values()), 3).sum(axis=0))
+        stranger = blur * (stranger + 0.3 * _unit(rng.normal(size=len(stranger))))
+        learner = _Learner(weights, rng, episode, body, stranger)
+        alone, wrong = rng.random() < settings.empty_houses, rng.choice([0, settings.wrong_replies])
+        person = SimulatedPerson(episode, body, wrong=wrong, earshot=0 if alone else math.inf)
+        eyes = ModelledEyes(sensor, words, episode.house, rng, Optics.any(rng))
+        limit = settings.time_limit * (1 if episode.instances else 0.6)
+        run = search(
+            Agent(episode.target, learner), SimulatedRobot(body, eyes), person, time_limit=limit
         )
-        if len(leads):
-            some = leads[rng.integers(len(leads), size=256)]
-            loss += binary_cross_entropy_with_logits(network.lead(some[:, :-1])[:, 0], some[:, -1])
-        optimiser.zero_grad()
-        loss.backward()
-        for part in network, critic:
-            torch.nn.utils.clip_grad_norm_(part.parameters(), 5, error_if_nonfinite=True)
-        optimiser.step()
+        success = run.outcome is Outcome.FOUND and episode.succeeds_at(body.pose.point)[0]
+        asked = sum(exchange.ask.aloud for exchange in run.questions)
+        figures = {"success": success, "seconds": body.seconds, "questions": asked}
+        rollouts.append(Rollout(learner.steps, figures if episode.instances and not alone else {}))
+    return rollouts
 
 
-def _summary(rollouts: list[Rollout]) -> dict[str, float]:
-    """Of the searches with a target and a person."""
-    rows = [(r.success, r.seconds, r.questions) for r in rollouts if r.has_target and r.has_person]
-    means = np.mean(rows or [(False, 0, 0)], axis=0).round(2).tolist()
-    return dict(zip(("success", "seconds", "questions"), means, strict=True))
+class _Learner(Trier):
+    """Notes each situation beside the truth."""
+
+    def __init__(
+        self,
+        weights: dict[str, Floats],
+        rng: np.random.Generator,
+        episode: Episode,
+        body: Body,
+        stranger: Floats,
+    ) -> None:
+        super().__init__(weights, rng)
+        self.steps: list[Step] = []
+        self._episode, self._body, self._stranger = episode, body, stranger
+
+    def choose(self, situation: Situation) -> Choice:
+        situation = replace(situation, target=_unit(situation.target + self._stranger))
+        self.steps.append((situation, self._truth(situation)))
+        return super().choose(situation)
+
+    def _truth(self, situation: Situation) -> Truth:
+        episode, pose, points = self._episode, self._body.estimate, situation.points
+        plan, nothing = episode.house.plan, np.zeros(len(points))
+        rooms = np.array([ROOMS.index(room.named) for room in plan.rooms])[plan.room_at(points)]
+        if not episode.goal.any():
+            return Truth(nothing, nothing, nothing, rooms, np.array([-1]), situation.yes[:, 0] * 0)
+        left, room = episode.distance_left(points), episode.nearest_instance(pose.point).room
+        way = np.array([set_off(episode, pose.point) - pose.yaw])
+        kinds = np.take(KINDS, situation.question_kinds.argmax(axis=1))
+        true_yes = np.select(
+            [kinds == "room", kinds == "here"],
+            [
+                situation.question_rooms[:, ROOMS.index(room.named)],
+                truth(episode, Question("here", "", pose)),
+            ],
+            chance_of_yes(situation.question_headings, way)[:, 0],
+        )
+        detours = np.maximum(situation.metres + left - episode.distance_left(pose.point), 0)
+        target_room = np.array([ROOMS.index(room.named)])
+        return Truth(left, detours, episode.succeeds_at(points), rooms, target_room, true_yes)
+
+
+def _unit(vector: Floats) -> Floats:
+    return np.asarray(vector / np.linalg.norm(vector))

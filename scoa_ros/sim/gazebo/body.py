@@ -13,9 +13,10 @@ from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of, wrap
 from scoa_ros.geometry.transforms import matrix_of
 from scoa_ros.mapping.occupancy import Occupancy
 from scoa_ros.mapping.routes import Roadmap, clearance
-from scoa_ros.sim.body import BASE_FROM_OPTICAL, CAMERA, SPEED, TURN_RATE, localised, route_on
+from scoa_ros.sim.body import SPEED, TURN_RATE, localised, route_on
 from scoa_ros.sim.gazebo.session import Session
 from scoa_ros.sim.house import ROBOT_HEIGHT
+from scoa_ros.sim.optics import USUAL
 
 # As in config/gazebo/robot.sdf.
 _PICTURE, _LIDARS = "camera/image_raw", {"scan", "dome"}
@@ -118,8 +119,8 @@ class GazeboBody:
         for sensor, (data, then) in readings.items():
             odometry = Pose.of(matrix_of(then["odom"]))
             if sensor == _PICTURE:
-                image = np.frombuffer(data, np.uint8).reshape(CAMERA.height, CAMERA.width, 3)
-                self._frame = Frame(image, CAMERA, odometry.matrix @ BASE_FROM_OPTICAL)
+                image = np.frombuffer(data, np.uint8).reshape(USUAL.height, USUAL.width, 3)
+                self._frame = Frame(image, USUAL.camera, odometry.matrix @ USUAL.base_from_optical)
             elif sensor == "scan":
                 self._scan = Scan(odometry, _BEARINGS, np.abs(data))
             else:
