@@ -3,7 +3,7 @@
 # Of the network's first weights and the order of houses. 0 to 1000000.
 seed: 0
 # Rounds of searching and then learning. 1 to 100000.
-iterations: 36
+iterations: 32
 # In each round. 1 to 10000.
 searches: 64
 # Times that a step is learned from, on average. 1 to 100.

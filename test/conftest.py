@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from scoa_ros.perception.detector import Detector
-from scoa_ros.perception.words import OWL_VIT, Words
+from scoa_ros.perception.vocabulary import LANDMARKS
+from scoa_ros.perception.words import embeddings_of
 from scoa_ros.policy import checkpoint
 from scoa_ros.policy.policies import Scoa
-from scoa_ros.pretrained.store import converted
 from scoa_ros.sim.catalogue import kinds
 
 DATA = Path(os.environ.get("SCOA_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -38,8 +38,7 @@ def detector():
 
 @pytest.fixture(scope="session")
 def words():
-    embeddings = Words(OWL_VIT, converted(OWL_VIT), 0)
-    return {name: embeddings[name] for name in kinds()}
+    return embeddings_of([*kinds(), *LANDMARKS], None)
 
 
 @pytest.fixture(scope="session")

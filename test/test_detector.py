@@ -6,7 +6,7 @@ from scoa_ros.errors import ScoaError
 from scoa_ros.evaluation.seeing import Labelled, metrics
 from scoa_ros.perception.panorama import Panorama
 from scoa_ros.perception.sighting import Sighting
-from scoa_ros.perception.vocabulary import clean_name
+from scoa_ros.perception.vocabulary import clean_name, singular
 
 
 def test_look_finds_what_a_real_room_holds(scoa, data):
@@ -55,3 +55,20 @@ def test_names_as_people_type_them(typed):
 def test_what_is_no_name_is_refused(typed):
     with pytest.raises(ScoaError):
         clean_name(typed)
+
+
+def test_a_plural_a_synonym_and_the_right_colour_find_the_same_bed(detector, data):
+    room = Panorama.read(data / "panoramas/hotel_room.jpg")
+    names = "bed", "beds", "white bed", "green bed", "tv", "television"
+    found = sorted(detector.detect(room, names), key=lambda seen: seen.score)
+    best = {seen.label: seen for seen in found if seen.believed}
+    assert set(best) == set(names) - {"green bed"}
+    assert best["beds"].score == pytest.approx(best["bed"].score, abs=0.01)
+    assert best["tv"].heading == pytest.approx(best["television"].heading, abs=0.1)
+
+
+def test_one_of_several():
+    several = "red mugs, keys, boxes, knives, shelves, batteries, ties, dishes, vases, tvs"
+    one = "red mug, key, box, knife, shelf, battery, tie, dish, vase, tv"
+    assert ", ".join(map(singular, several.split(", "))) == one
+    assert all(singular(name) == name for name in ("glasses", "cactus", "mattress", "shoes", "gas"))

@@ -44,6 +44,8 @@ def files(tmp_path, monkeypatch):
         ("demo --house -1", "not a whole number from 0"),
         ("demo --person cat", "simulated"),
         ("evaluate houses --wrong nan", "not a number from 0 to 1"),
+        ("evaluate houses --camera 250x250", "no camera such as"),
+        ("evaluate houses --second --modelled", "keeps no pictures"),
         ("evaluate seeing --data .", "labels.json"),
         ("train houses --config gone.yaml --out run", "gone.yaml"),
     ],

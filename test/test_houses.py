@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 
+from scoa_ros.dialogue.questions import about_the_floor, about_the_room
 from scoa_ros.geometry.grid import UNKNOWN
-from scoa_ros.geometry.pose import length_of
+from scoa_ros.geometry.pose import Pose, length_of
 from scoa_ros.sim.body import SPEED
 from scoa_ros.sim.catalogue import kinds, targets
 from scoa_ros.sim.episode import Episode
 from scoa_ros.sim.house import FIRST_REPORTING_SEED, House
+from scoa_ros.sim.person import truth
 
 
 def test_reporting_houses_share_no_furniture_with_the_others():
@@ -32,6 +34,16 @@ def test_episodes_keep_the_scoring_rules(seed):
         assert np.isfinite(episode.routes_to_goal.lengths).all()
 
 
+@pytest.mark.parametrize("seed", range(200, 204))
+def test_the_person_says_yes_to_one_kind_of_room_and_to_the_targets_own(seed):
+    episode = Episode.scored(seed)
+    thing = episode.nearest_instance(episode.start.point)
+    asked = about_the_room(episode.start)
+    assert [q.about for q in asked[:-1] if truth(episode, q)] == [thing.room.named]
+    assert truth(episode, about_the_room(Pose.at(thing.room.box.centre))[-1])
+    assert not truth(episode, about_the_floor(episode.start, "upstairs"))
+
+
 def test_the_body_maps_what_it_passes_and_its_odometry_drifts():
     episode = Episode.scored(200)
     body, way = episode.body(), episode.way_from(episode.start.point)[:-15]
@@ -46,7 +58,12 @@ def test_the_body_maps_what_it_passes_and_its_odometry_drifts():
 
 @pytest.mark.parametrize(
     ("target", "kinds_meant"),
-    [("office chair", {"office chair"}), ("red chair", {"chair"}), ("highchair", set())],
+    [
+        ("office chair", {"office chair"}),
+        ("red chair", {"chair"}),
+        ("chairs", {"chair"}),
+        ("highchair", set()),
+    ],
 )
 def test_a_name_means_one_kind_of_thing(target, kinds_meant):
     assert {thing.label for thing in Episode.generate(1, target).instances} == kinds_meant

@@ -94,6 +94,18 @@ def test_a_silence_is_none_and_a_reply_to_another_question_is_ignored(robot):
     ]
 
 
+def test_it_looks_ahead_while_it_drives_and_knows_the_house_next_time(robot):
+    robot.search("piano")
+    assert poll(lambda: sum("Panorama" in e for e in robot.status["events"]) > 3, 150)
+    first = robot.stop()
+    assert first["glances"]
+    robot.search("bed")
+    assert poll(lambda: robot.said("Panorama 1"), 60)
+    record = robot.stop()
+    assert record["remembered"] >= len(first["panoramas"]) - 1
+    assert not record["notes"]
+
+
 def test_a_silent_camera_stops_the_robot_until_it_is_back(robot):
     robot.set_moving()
     robot.team.processes["panorama"].send_signal(signal.SIGSTOP)

@@ -11,7 +11,7 @@ from scoa_ros.perception.panorama import VIEW_ELEVATIONS, VIEW_HEADINGS, Panoram
 from scoa_ros.perception.ranging import range_from_depth
 from scoa_ros.perception.sighting import Sighting
 from scoa_ros.perception.stitching import stitch
-from scoa_ros.perception.turning import turn_steps
+from scoa_ros.perception.turning import Arc, turn_for, turn_steps
 
 CAMERA = Camera.pinhole(320, 240, math.radians(70))
 
@@ -76,3 +76,13 @@ def test_a_photograph_reads_the_same_however_it_was_saved(world, tmp_path):
     picture.rotate(180).save(tmp_path / "turned é.jpg", quality=95, exif=turned)
     for file in tmp_path.iterdir():
         assert np.abs(Panorama.read(file).image - world.image.astype(int)).mean() < 4, file.name
+
+
+def test_a_turn_covers_its_arc_and_is_no_longer_than_a_whole_one():
+    rng = np.random.default_rng(0)
+    for middle, width, sweep in rng.uniform((-7, 0, 0.4), (7, math.tau, 2.5), (300, 3)):
+        turn = turn_for(Arc(middle, width), sweep)
+        facings = turn.lead_in + turn.step * np.arange(turn.frames)
+        wanted = middle + width * np.linspace(-0.5, 0.5, 99)[:, None]
+        assert (np.cos(wanted - facings).max(axis=1) >= math.cos(sweep / 2)).all()
+        assert abs(turn.lead_in) + abs(turn.step) * (turn.frames - 1) < math.tau

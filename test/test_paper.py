@@ -182,7 +182,7 @@ def test_every_gate_trains_or_asks_at_its_fixed_rate(train, street, tmp_path, ga
 
 def test_only_a_checkpoint_of_image_features_drives_the_robot(train, street, tmp_path):
     with pytest.raises(ScoaError, match="reads captions"):
-        agents("paper", train(tmp_path / "captions"), None, 25)
+        agents("paper", train(tmp_path / "captions"), None, 25, 6)
     weights = train(
         tmp_path / "images",
         street.root / "features.tsv",
@@ -191,7 +191,7 @@ def test_only_a_checkpoint_of_image_features_drives_the_robot(train, street, tmp
         learning_rate=0.003,
     )
     with pytest.raises(ScoaError, match="policy:=paper"):
-        agents("robot", weights, None, 25)
+        agents("robot", weights, None, 25, 6)
     episode, jpeg = Episode.generate(5), blobs().jpeg()
     body, features = episode.body(), np.random.default_rng(0).random((36, 2048), np.float32)
     features[:12] = features[24:] = 0

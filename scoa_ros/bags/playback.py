@@ -35,6 +35,8 @@ class Playback:
         self._gatherer = Gatherer(spacing)
         self.trail: list[Pose] = []
         """Where the robot has been so far, in the map."""
+        self.earshot = math.inf
+        """That the recorded robot expected."""
         self._scans: deque[tuple[float, Scan]] = deque(maxlen=400)
         self._grids: deque[Any] = deque(maxlen=8)
         self._depths: deque[Any] = deque(maxlen=LONGEST_TURN)
@@ -97,9 +99,11 @@ class Playback:
                 if identity == asked["id"] and (reply := interpret(words)) is not Reply.NONE:
                     stop.replies.append((asked["text"], reply))
                     asked = None
-            elif stop and topic == ours.get("status"):
-                goal = json.loads(message.data)["goal"] or {}
-                stop.goal = Pose(*goal["pose"]) if goal.get("pose") else stop.goal
+            elif topic == ours.get("status"):
+                status = json.loads(message.data)
+                self.earshot = float(status.get("earshot", math.inf))
+                if stop and (goal := (status["goal"] or {}).get("pose")):
+                    stop.goal = Pose(*goal)
         yield from filter(None, [stop])
 
     def _messages(self, progress: Callable[[float], None]) -> Iterator[tuple[str, float, Any]]:

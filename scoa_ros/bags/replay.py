@@ -82,6 +82,7 @@ def replay(
                 glances, began = list(map(see, stop.glances)), time.perf_counter()
                 seen, seeing = see(stop), time.perf_counter() - began
                 for rider in riders:
+                    rider.agent.earshot = playback.earshot
                     rider.seeing_seconds.append(seeing)
                     rider.visit(stop, glances, seen, person_at(stop))
         except (KeyboardInterrupt, CancelledError):

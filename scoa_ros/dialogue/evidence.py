@@ -35,6 +35,8 @@ def true_yes(question: Question, chart: Chart, nodes: Ints, things: Floats) -> F
     when it was given."""
     here = question.pose.point
     routes = chart.routes_from(here)
+    if question.stop:
+        return np.asarray(0.01 + 0.9 * expit(4 * (1.1 - routes.lengths[nodes])))
     if question.kind == "here":
         in_sight = chart.sight_from(here).reaches(chart.points[nodes], slack=0.3)
         return np.asarray(0.03 + expit(4.5 - routes.lengths[nodes]) * (0.15 + 0.75 * in_sight))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from scoa_ros.geometry.pose import Pose, angle_of, wrap
 from scoa_ros.perception.panorama import nearest_view
+from scoa_ros.perception.vocabulary import is_plural
 
 CONE = math.radians(45)
 """A way counts as "that way" if it sets off within this angle."""
@@ -47,16 +48,17 @@ class Question:
     @property
     def points(self) -> bool:
         """Whether its heading means anything."""
-        return self.kind in POINTING
+        return self.kind in POINTING and self.stop != self.pose
 
     def repeats(self, other: "Question") -> bool:
         if self.kind == "room" or other.kind == "room" or self.points != other.points:
-            return self.about == other.about and self.kind == other.kind
+            return self.text == other.text
         apart = math.dist(self.pose[:2], other.pose[:2])
         if self.points:
             same_sort = (self.kind == "confirmation") == (other.kind == "confirmation")
             return same_sort and apart < 0.5 and abs(wrap(self.bearing - other.bearing)) < CONE / 2
-        return self.about == other.about and apart < (2.5 if self.kind == "here" else math.inf)
+        reach = {"here": 2.5, "confirmation": 1.0}.get(self.kind, math.inf)
+        return (self.kind, self.about) == (other.kind, other.about) and apart < reach
 
     @property
     def bearing(self) -> float:
@@ -108,7 +110,16 @@ def about_the_floor(pose: Pose, floor: str) -> Question:
     return Question("floor", f"Is it {floor}?", pose, about=floor)
 
 
+def beside(target: str, pose: Pose) -> Question:
+    """For a target that the detector keeps missing."""
+    asking = "Are" if is_plural(target) else "Is"
+    return Question(
+        "confirmation", f"{asking} the {target} right here, beside me?", pose, stop=pose
+    )
+
+
 def confirmation(target: str, pose: Pose, *, thing: Pose, stop: Pose) -> Question:
     heading = wrap(float(angle_of(thing.point - pose.point)) - pose.yaw)
     side = _SIDES[round(heading / math.tau * 8) % 8]
-    return Question("confirmation", f"Is that the {target}, {side}?", pose, heading, stop)
+    asking = "Are those" if is_plural(target) else "Is that"
+    return Question("confirmation", f"{asking} the {target}, {side}?", pose, heading, stop)

@@ -5,11 +5,13 @@ import math
 import numpy as np
 
 from scoa_ros.arrays import Floats
+from scoa_ros.geometry.grid import LETHAL, UNKNOWN
 from scoa_ros.geometry.pose import length_of
 from scoa_ros.mapping.chart import Chart
 from scoa_ros.mapping.leads import Lead
 
 STOP_DISTANCE, _PEEK = 1.05, 2.2
+_WEIGHED = 1500
 _NEAREST_VIEW, _FARTHEST_VIEW = 1.15, 2.0
 
 
@@ -54,4 +56,14 @@ def _cheapest(chart: Chart, lead: Lead, robot: Floats, costs: Floats) -> int:
     # The far side of a wall is a long way round from where the lead was seen.
     round_about = chart.routes_from(lead.best.origin).lengths - lead.range - 0.5
     costs = costs + 10 * round_about.clip(0, 50) + 3 * np.maximum(0.12 - chart.clearance, 0)
-    return int((chart.routes_from(robot).lengths + costs).argmin())
+    costs += chart.routes_from(robot).lengths
+    some = np.argsort(costs)[:_WEIGHED]
+    hidden = ~chart.sight_from(_front_of(chart, lead)).reaches(chart.points[some])
+    return int(some[(costs[some] + 5 * hidden).argmin()])
+
+
+def _front_of(chart: Chart, lead: Lead) -> Floats:
+    """The open floor nearest to it on its ray. What can be seen from there is in its room."""
+    ray = np.linspace(lead.point, lead.best.origin, math.ceil(lead.range / 0.05) + 1)[3:]
+    cells = chart.costmap.at(ray, outside=UNKNOWN)
+    return np.asarray(next(iter(ray[(cells != UNKNOWN) & (cells != LETHAL)]), lead.best.origin))

@@ -10,6 +10,8 @@ from scoa_ros.arrays import Floats
 from scoa_ros.geometry.pose import angle_of, direction, length_of, wrap
 from scoa_ros.perception.sighting import Observation, Sighting
 
+PLAIN = 0.9
+"""The score of a sighting that is seldom wrong."""
 _RANGES = np.arange(0.25, 12, 0.05)
 
 
@@ -97,12 +99,16 @@ class Lead:
     visits: int = 0
     replies: list[tuple[Floats, bool]] = field(default_factory=list)
     """Where it was thought to be when someone was asked, and whether they said yes."""
+    pointed_out: int = 0
     unreachable: bool = False
 
     def __post_init__(self) -> None:
         self._locate()
 
     def add(self, ray: Ray) -> None:
+        if ray.sighting.score >= PLAIN:
+            # A no may have been to where the robot meant to stop, or may have been wrong.
+            self.replies = [(point, yes) for point, yes in self.replies if yes]
         self.rays.insert(0 if ray.remembered else len(self.rays), ray)
         self._locate()
 
@@ -118,7 +124,7 @@ class Lead:
     @property
     def verdicts(self) -> list[bool]:
         """Replies about the place where it is now thought to be."""
-        return [yes for point, yes in self.replies if length_of(point - self.point) < 1]
+        return [yes for point, yes in self.replies if length_of(point - self.point) < 0.6]
 
     def _locate(self) -> None:
         self.best = max(self.rays, key=lambda ray: ray.sighting.score * ray.sighting.width**0.5)

@@ -56,6 +56,8 @@ class Memory:
         self.landmarks: list[Landmark] = []
         self.leads: list[Lead] = []
         self.words: dict[str, Floats] = {}
+        self.stood: list[Floats] = []
+        """Where it stopped to look."""
         self.tried: list[Floats] = []
         """Waypoints that the robot was sent to, whether or not it got there."""
 
@@ -71,7 +73,8 @@ class Memory:
         """What earlier searches saw gives leads and landmarks, but leaves no floor searched."""
         for seen in earlier:
             self.words = seen.words | self.words
-            self._take([Ray(sighting, seen, True) for sighting in seen.sightings], chart)
+            kept = (s for s in seen.sightings if s.believed or s.label == self.target)
+            self._take([Ray(sighting, seen, remembered=True) for sighting in kept], chart)
 
     def lead_of(self, ray: Ray) -> Lead | None:
         """The one that a new sighting is of, if any."""

@@ -138,7 +138,8 @@ class PolicyNode(ScoaNode):
 
     def _announce(self) -> None:
         with self._lock:
-            self._publish(self._status | {"goal": self._nav2.goal, "question": self._person.open})
+            now = {"goal": self._nav2.goal, "question": self._person.open}
+            self._publish(self._status | now | {"earshot": self._settings.earshot})
 
 
 def run() -> None:

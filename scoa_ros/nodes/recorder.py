@@ -25,6 +25,7 @@ from scoa_ros.nodes.wire import TFMessage
 
 _Message = tuple[str, type, float, bytes]
 _OURS = "views", "glance", "question", "reply"
+_OF_STATUS = "state", "target", "goal", "earshot"
 _RUN_UP = 200
 """Messages from just before a search, which may be known of a moment late."""
 
@@ -77,7 +78,7 @@ class RecorderNode(ScoaNode):
             if search:
                 self._open(self._out / f"bag-{datetime.now():%Y-%m-%dT%H%M%S}-{search[:4]}")
         if status["goal"] != self._goal:
-            self._goal, brief = status["goal"], {k: status[k] for k in ("state", "target", "goal")}
+            self._goal, brief = status["goal"], {k: status[k] for k in _OF_STATUS}
             self._keeper("/scoa/status", String)(serialize_message(String(data=json.dumps(brief))))
 
     def _keeper(self, topic: str, kind: type) -> Callable[[bytes], None]:

@@ -92,7 +92,8 @@ class Nav2Robot:
         sweep, gap, facing = self._eyes.capture(target, 0, after=self._settled())
         if gap < OVERLAP:
             return True
-        senses, step = self._senses, (gap + sweep) / turn_steps(sweep, gap + sweep)
+        senses, steps = self._senses, turn_steps(sweep, gap + sweep)
+        step = (gap + sweep) / steps
         turn = turn_for(Arc(arc.middle - facing, arc.width), sweep)
         # A rig's cameras turn until they have filled the gaps between them.
         if gap + sweep > math.tau - OVERLAP and turn.frames * abs(turn.step) < math.tau - 1e-6:
@@ -101,7 +102,7 @@ class Nav2Robot:
                 self._eyes.capture(target, 0, after=self._settled())
             step, gap = turn.step, abs(turn.step) * (turn.frames - 1) - OVERLAP / 2
         side, step, turned, actual = math.copysign(1, step), abs(step), 0.0, 0.0
-        for number in range(1, 3 * turn.frames if step else 0):
+        for number in range(1, 3 * steps if step else 0):
             before, placed = senses.pose(), senses.odom_in(self.frame)
             # A spin that overshot has left a gap behind it.
             asked = -actual / 2 if actual > sweep else step - self._overshoot

@@ -41,7 +41,7 @@ _PLURALS = (
     (r"(cookie|hoodie|movie|\btie|\bpie)s$", r"\1"),
     (r"ies$", "y"),
     (r"(ss|sh|ch|x|tomato|potato)es$", r"\1"),
-    (r"(\w{3})s$", r"\1"),
+    (r"(\w{3}|\btv)s$", r"\1"),
 )
 
 
@@ -49,6 +49,10 @@ def singular(name: str) -> str:
     """What one of them is called, since a box holds one: "red mugs" gives "red mug"."""
     fitting = (re.sub(plural, one, name) for plural, one in _PLURALS if re.search(plural, name))
     return next(fitting, name)
+
+
+def is_plural(name: str) -> bool:
+    return singular(name) != name or bool(re.search(f"{_PAIRS}$", name))
 
 
 def in_other_colours(name: str) -> list[str]:

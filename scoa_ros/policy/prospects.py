@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.special import logit
 
-from scoa_ros.arrays import Floats
+from scoa_ros.arrays import Floats, Ints, Mask
 from scoa_ros.dialogue.evidence import TRUST, chance_of_yes, set_offs, true_yes, weighed
 from scoa_ros.dialogue.history import History
 from scoa_ros.dialogue.questions import Question
@@ -16,13 +16,14 @@ from scoa_ros.mapping.leads import Lead
 from scoa_ros.mapping.memory import Memory
 from scoa_ros.perception.panorama import nearest_view
 from scoa_ros.perception.shapes import WORD_SIZE
-from scoa_ros.policy.situation import GRAPH_FEATURES, LEAD_FEATURES, Scene, Situation
+from scoa_ros.policy.situation import DUE, GRAPH_FEATURES, LEAD_FEATURES, Scene, Situation
 
-_MAX_LEADS = 10
+_MAX_LEADS, _MAX_SPOTS = 10, 40
 
 
 class Prospects:
-    """From the latest panorama. Leads come first, each at the place to stop beside it."""
+    """From the latest panorama. Leads come first, each at the place to stop beside it. Last come
+    the spots where the robot has stood, since it may have missed the target there."""
 
     def __init__(self, memory: Memory, chart: Chart) -> None:
         self._memory, self._chart, self._pose = memory, chart, memory.observations[-1].pose
@@ -31,16 +32,16 @@ class Prospects:
         leads = (lead for lead in memory.leads if not lead.unreachable)
         self.leads = sorted(leads, key=_weakness)[:_MAX_LEADS]
         stops = [stopping_node(chart, lead, self._pose.point) for lead in self.leads]
-        self.nodes = np.array([*stops, *self.places.nodes], int)
+        spots, self._again = _spots(memory, chart)
+        self.nodes = np.array([*stops, *self.places.nodes, *spots], int)
         self._things = chart.points[self.nodes]
         self._things[: len(stops)] = np.reshape([lead.point for lead in self.leads], (-1, 2))
-        self._scene = self._describe() if len(self.nodes) else None
+        self._scene = self._describe()
 
     def is_due(self, number: int) -> bool:
-        return number >= len(self.leads) and bool(self.places.due[number - len(self.leads)])
+        return bool(self._scene.places[number, DUE])
 
     def situation(self, history: History, questions: list[Question]) -> Situation:
-        assert self._scene
         where, scene = (self._chart, self.nodes, self._things), self._scene
         evidence = np.zeros(len(self.nodes))
         for answer in history.answers + history.guesses:
@@ -53,7 +54,7 @@ class Prospects:
         yes = chance_of_yes(np.array([q.heading for q in questions]), scene.set_offs)
         for row, question in enumerate(questions):
             if not question.points:
-                yes[row] = question.kind == "here" and true_yes(question, *where)
+                yes[row] = question.kind != "room" and true_yes(question, *where)
         return Situation.of(
             Scene(**vars(scene) | {"leads": told, "open": is_open}),
             evidence=evidence + told[:, -1],
@@ -88,7 +89,7 @@ class Prospects:
             view_mask=memory.observations[-1].view_mask,
             places=np.column_stack([features, np.zeros((len(nodes), GRAPH_FEATURES))]),
             leads=leads,
-            open=np.ones(len(nodes), bool),
+            open=np.append(np.ones(len(nodes) - len(self._again), bool), self._again),
             points=points,
             apart=chart.apart(nodes, reached_from=here),
             metres=metres,
@@ -99,7 +100,7 @@ class Prospects:
     def _of_places(self, metres: Floats, by_leads: Floats) -> Floats:
         chart, nodes, points = self._chart, self.nodes, self._chart.points[self.nodes]
         areas, frontiers, due = (
-            np.append(np.zeros(len(self.leads)), part)
+            np.pad(np.asarray(part, float), (len(self.leads), len(self._again)))
             for part in (self.places.areas, self.places.frontiers, self.places.due)
         )
         stood = np.array([observation.pose.point for observation in self._memory.observations])
@@ -163,6 +164,18 @@ class Prospects:
             math.log1p(self.places.areas.sum() + 5 * self.places.frontiers.sum()) / 2 - 1,
             math.log(min(len(memory.observations), 60)) / 2 - 1,
         ]
+
+
+def _spots(memory: Memory, chart: Chart) -> tuple[Ints, Mask]:
+    """Their nodes, a metre apart; and whether each may be gone to once more."""
+    stood, kept = np.array(memory.stood[: -_MAX_SPOTS - 1 : -1]), list[int]()
+    near = length_of(stood[:, None] - stood) < 1
+    for number in range(len(stood)):
+        kept += [number] * (not near[number, kept].any())
+    nodes, tried = chart.roadmap.nearest(stood[kept]), np.reshape(memory.tried, (-1, 2))
+    again = (length_of(stood[kept, None] - tried) < 0.3).sum(axis=1) < 2
+    reached = np.isfinite(chart.routes_from(stood[0]).lengths[nodes])
+    return nodes[reached], (again & ~near[0, kept])[reached]
 
 
 def _odds(lead: Lead) -> Floats:

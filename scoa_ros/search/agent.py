@@ -11,6 +11,7 @@ from scoa_ros.dialogue.questions import (
     about_the_floor,
     about_the_room,
     about_the_way,
+    beside,
     confirmation,
 )
 from scoa_ros.dialogue.replies import Reply
@@ -18,7 +19,7 @@ from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose, angle_of
 from scoa_ros.mapping.approach import peeking_node, viewing_node
 from scoa_ros.mapping.chart import Chart
-from scoa_ros.mapping.leads import Lead, Ray
+from scoa_ros.mapping.leads import PLAIN, Lead, Ray
 from scoa_ros.mapping.memory import Memory
 from scoa_ros.mapping.stairs import Stairs
 from scoa_ros.perception.sighting import Observation
@@ -32,12 +33,10 @@ from scoa_ros.search.reasons import Reasons
 
 _POINTING_RANGE, _MAX_VISITS = 4.0, 2
 _CERTAIN, _CERTAIN_ALONE, _LIKELY, _PROMISING, _DOUBTFUL, _LAST_RESORT = (
-    0.95, 0.9, 0.7, 0.35, 0.15, 0.04,
+    0.95, 0.9, 0.7, 0.35, 0.15, 0.07,
 )  # fmt: skip
 """Chances that a lead is the target."""
 _IMPATIENCE = 0.02
-_ARRESTING = 0.9
-"""The score of a sighting that is seldom wrong, and worth stopping for."""
 _SECOND_LOOKS = 6
 """After the house is searched, if the person has said that the target is somewhere."""
 
@@ -55,7 +54,7 @@ class Agent:
         """It keeps within `radius` metres of its first panorama; or of its latest, if it is
         `carried` along a recorded path. It expects no reply from beyond `earshot` of the first."""
         self.target, self.memory, self._history = target, Memory(target), History()
-        self._policy, self._radius, self._earshot, self._carried = policy, radius, earshot, carried
+        self._policy, self._radius, self.earshot, self._carried = policy, radius, earshot, carried
         self._passed: list[Observation] = []
         self._peeked: list[Floats] = []
         self._earlier: list[Observation] = []
@@ -64,7 +63,7 @@ class Agent:
         self._aim: Floats | None = None
         self._looks = self._second_looks = 0
         self._self_lean: float | None = None
-        self._elsewhere, self._expects_it = "", False
+        self._elsewhere, self._expects_it, self._beside = "", False, False
         self.reasons = Reasons()
         """For the last decision."""
 
@@ -82,7 +81,7 @@ class Agent:
         """Takes a frame from the way to a goal. True if the robot should stop for what it shows."""
         self._passed.append(seen)
         rays = [Ray(s, seen) for s in seen.sightings if s.label == self.target]
-        new = [r for r in rays if r.sighting.score >= _ARRESTING and not self.memory.lead_of(r)]
+        new = [r for r in rays if r.sighting.score >= PLAIN and not self.memory.lead_of(r)]
         if self._aim is not None or self._lead or not new:
             return False
         self.overruled()
@@ -99,15 +98,18 @@ class Agent:
             memory.remember(self._earlier, self._chart)
         for seen in fresh:
             memory.add(seen, self._chart)
+        memory.stood.append(self._pose.point)
         self._prospects = Prospects(memory, self._chart)
         self._history.move(self._start.distance_to(self._pose.point))
-        self._looks, self._passed, self._aim = self._looks + 1, [], None
+        self._looks, self._passed, self._aim, self._beside = self._looks + 1, [], None, False
 
     def hear(self, asked: Ask, reply: Reply) -> None:
         """The reply to the last decision."""
         self._history.note(asked.question, reply, aloud=asked.aloud, lean=self._self_lean)
         if self._lead and reply in (Reply.YES, Reply.NO):
+            self._lead.pointed_out += 1
             self._lead.replies.append((self._lead.point, reply is Reply.YES))
+        self._beside = bool(asked.question.stop and not self._lead and reply is Reply.YES)
         if asked.question.kind == "floor" and reply is Reply.YES:
             self._elsewhere = asked.question.about
 
@@ -125,8 +127,6 @@ class Agent:
 
     def decide(self) -> Decision:
         prospects, questions, self.reasons = self._prospects, self._questions(), Reasons()
-        if not len(prospects.nodes):
-            return GiveUp()
         situation = prospects.situation(self._history, questions)
         choice = self._policy.choose(situation)
         chances = dict(zip(prospects.leads, choice.chances.tolist(), strict=False))
@@ -148,6 +148,9 @@ class Agent:
             or (lead in chosen and not lead.visits)
         ]
         self._self_lean = None
+        if self._beside and np.exp(choice.belief) @ (situation.metres < 1.5) >= _PROMISING:
+            self._lead, self._beside = None, False
+            return Found(self._pose)
         for self._lead in worthwhile:
             if decision := self._settle(self._lead, chances[self._lead], searched):
                 return decision
@@ -177,7 +180,9 @@ class Agent:
         sightings = self.memory.observations[-1].sightings
         marks = [s for s in sightings if s.believed and s.label not in (self.target, STAIRS)]
         way = about_the_way(self._pose, [(mark.label, mark.heading) for mark in marks])
-        return self._history.new(way + about_the_room(self._pose))
+        return self._history.new(
+            [*way, *about_the_room(self._pose), beside(self.target, self._pose)]
+        )
 
     def _question(self, choice: Choice, questions: list[Question], points: Floats) -> int | None:
         """Before it leaves earshot a question is cheaper, and the kind of room is worth knowing
@@ -185,7 +190,7 @@ class Agent:
         if choice.eagerness > 0:
             return choice.question
         here, there = map(self._start.distance_to, (self._pose.point, points[choice.place]))
-        if not (self._has_listener and here <= self._earshot < there):
+        if not (self._has_listener and here <= self.earshot < there):
             return None
         if choice.eagerness > -self._policy.price / 2:
             return choice.question
@@ -208,11 +213,14 @@ class Agent:
         """Takes a lead as found, or asks about it, if it need not look again first."""
         stop, said = self._stop(lead), lead.verdicts[-1:]
         asking = confirmation(self.target, self._pose, thing=Pose.at(lead.point), stop=stop)
-        may_ask = self._has_listener and not said and bool(self._history.new([asking]))
+        may_ask = self._has_listener and not said and lead.pointed_out < _MAX_VISITS
+        may_ask = may_ask and bool(self._history.new([asking]))
         # With no one to confirm, it settles for less as the search goes on.
         waned = _LIKELY if searched else max(_CERTAIN_ALONE - _IMPATIENCE * self._looks, _LIKELY)
         enough = _CERTAIN if may_ask else waned if lead.visits else _CERTAIN_ALONE
-        if (said == [True] and chance >= 0.6) or (chance >= enough and not lead.stale):
+        if (said == [True] and (chance >= _PROMISING or searched)) or (
+            chance >= enough and not lead.stale
+        ):
             return Found(stop)
         in_view = lead.rays[-1].observation is self.memory.observations[-1] or lead.visits
         near = self._pose.distance_to(lead.point) <= _POINTING_RANGE
@@ -263,4 +271,4 @@ class Agent:
 def _stands_out(lead: Lead) -> bool:
     """It is the target, most likely, though it may be unclear just where."""
     gone = lead.stale and lead.visits
-    return lead.best.sighting.score >= _ARRESTING and not gone and False not in lead.verdicts
+    return lead.best.sighting.score >= PLAIN and not gone and False not in lead.verdicts

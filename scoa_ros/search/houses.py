@@ -104,9 +104,9 @@ class HouseMemory:
             self._report(f"The house memory in {self.folder} could not be saved. {error}")
 
     def _store(self, fresh: list[Observation], costmap: Grid) -> None:
-        before = {self._map_file} if self.costmap else set()
         if (self.folder / _INDEX).exists():
             self._read_index()  # Another robot may have added to it.
+        before = {self._map_file} if self.costmap else set()
         spots = KDTree([seen.pose.point for seen in fresh])
         outdated = {
             name

@@ -103,10 +103,11 @@ class _Learner(Trier):
         way = np.array([set_off(episode, pose.point) - pose.yaw])
         kinds = np.take(KINDS, situation.question_kinds.argmax(axis=1))
         true_yes = np.select(
-            [kinds == "room", kinds == "here"],
+            [kinds == "room", kinds == "here", kinds == "confirmation"],
             [
                 situation.question_rooms[:, ROOMS.index(room.named)],
                 truth(episode, Question("here", "", pose)),
+                episode.succeeds_at(pose.point),
             ],
             chance_of_yes(situation.question_headings, way)[:, 0],
         )

@@ -10,7 +10,7 @@ from scoa_ros.settings import setting
 @dataclass(frozen=True)
 class Settings:
     seed: int = setting(0, "Of the network's first weights and the order of houses.", 0, 10**6)
-    iterations: int = setting(36, "Rounds of searching and then learning.", 1, 10**5)
+    iterations: int = setting(32, "Rounds of searching and then learning.", 1, 10**5)
     searches: int = setting(64, "In each round.", 1, 10**4)
     epochs: int = setting(6, "Times that a step is learned from, on average.", 1, 100)
     learning_rate: float = setting(0.004, "Adam's, at the start.", 1e-6, 1.0)
