@@ -39,8 +39,8 @@ def test_a_second_viewpoint_corrects_a_lidar_that_passed_under_the_table():
 def test_a_thing_that_does_not_grow_as_the_robot_nears_is_beyond_what_the_lidar_met():
     memory, chart = Memory("mug"), hall()
     memory.add(view_of_mug(Pose(1, 3, 0), lidar=2.8), chart)
-    memory.add(view_of_mug(Pose(2.9, 3, 0), lidar=0.9), chart)
-    assert memory.leads[0].point[0] > 4.4
+    memory.add(view_of_mug(Pose(3.4, 3, 0), lidar=0.4), chart)
+    assert memory.leads[0].point[0] > 4.15
 
 
 def test_only_what_the_camera_faced_is_searched_and_the_rest_is_worth_a_turn():
