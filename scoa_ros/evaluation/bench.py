@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -17,7 +16,7 @@ from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.grid import Grid, Scan
 from scoa_ros.geometry.pose import Pose
 from scoa_ros.perception.detector import Detector, prepared
-from scoa_ros.perception.observing import observe
+from scoa_ros.perception.observing import Lookout
 from scoa_ros.perception.stitching import stitch
 from scoa_ros.policy import checkpoint
 from scoa_ros.policy.policies import Scoa
@@ -69,18 +68,24 @@ def _time_ours(scenes: list[_Scene], weights: Path | None, models: Path | None) 
     loading, seconds = time.perf_counter() - began, []
     for target, frames, base, scan, map_from_odom, costmap in [scenes[0], *scenes]:
         detector.learn(target)  # Once a search, during the first turn.
-        began, agent = time.perf_counter(), Agent(target, policy)
-        seen = observe(detector, frames, [target], base=base, scan=scan)
+        began, agent, lookout = (
+            time.perf_counter(),
+            Agent(target, policy),
+            Lookout(detector, [target]),
+        )
+        for frame in frames:
+            last = time.perf_counter()
+            lookout.add(frame)
+        seen = lookout.finish(base=base, scan=scan)
         agent.observe(seen.placed(map_from_odom), costmap)
         agent.decide()
-        seconds.append(time.perf_counter() - began)
+        seconds.append((time.perf_counter() - began, time.perf_counter() - last))
     status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    typical = statistics.mean(seconds[1:])
+    typical, after = np.mean(seconds[1:], axis=0)
     return {
         "panorama_s": typical,
-        # Nothing is computed until the turn's last frame has come.
-        "last_frame_to_goal_s": typical,
-        "first_panorama_s": seconds[0],
+        "last_frame_to_goal_s": after,
+        "first_panorama_s": seconds[0][0],
         "load_s": loading,
         "peak_memory_mb": int(status["VmHWM"].split()[0]) / 1024,
     }

@@ -25,7 +25,7 @@ from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import Json, ScoaNode, main
 from scoa_ros.nodes.cameras import Cameras, Exposure, StaleError
 from scoa_ros.perception.detector import Detector
-from scoa_ros.perception.observing import observe
+from scoa_ros.perception.observing import Lookout
 from scoa_ros.perception.sighting import Observation
 from scoa_ros.perception.stitching import widest_gap
 
@@ -50,6 +50,7 @@ class PanoramaNode(ScoaNode):
         settings = self.read_parameters(parameters.Panorama)
         self._cameras, self._detector = Cameras(self, settings), detector_for(settings)
         self._steps: list[list[Exposure]] = []
+        self._lookout, self._added = Lookout(self._detector, []), 0
         self._figures: Json = {}
         kinds = {
             "info": CameraInfo,
@@ -95,11 +96,20 @@ class PanoramaNode(ScoaNode):
                     done = {"problem": str(error), "passing": isinstance(error, StaleError)}
                 answer = {"id": request["id"], **done}
             self._answer(answer)
-            self._detector.learn(request["target"])  # While the robot turns.
+            self._detector.learn(request["target"])  # These two while the robot turns.
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        exposures = [exposure for step in self._steps for exposure in step]
+        for exposure in exposures[self._added :]:
+            self._lookout.add(exposure.frame)
+        self._added = len(exposures)
 
     def _capture(self, request: Json) -> Json:
         exposures = self._use(self._cameras.capture(request.get("after", 0)))
-        self._steps[request.get("step", 0) :] = [exposures]
+        if (step := request.get("step", 0)) < len(self._steps) or not self._steps:
+            self._lookout, self._added = Lookout(self._detector, [request["target"]]), 0
+        self._steps[step:] = [exposures]
         frames = [exposure.frame for exposure in exposures]
         facing = wrap(frames[0].facing - self._cameras.senses.pose().yaw)
         sweep = min(frame.sweep for frame in frames)
@@ -110,7 +120,7 @@ class PanoramaNode(ScoaNode):
         if not exposures:
             raise ScoaError("The panorama node was restarted in the middle of a turn. Try again.")
         senses, began = self._cameras.senses, time.monotonic()
-        seen, about = self._observe(request, exposures, senses.odom_stamp)
+        seen, about = self._observe(request, self._lookout, exposures, senses.odom_stamp)
         self._figures = {"panorama_s": round(time.monotonic() - began, 2), "frames": len(exposures)}
         header = Header(stamp=self.get_clock().now().to_msg(), frame_id=senses.base_frame)
         data = array("B", seen.jpeg)
@@ -123,7 +133,9 @@ class PanoramaNode(ScoaNode):
         if not (exposures := self._use(self._cameras.in_passing())):
             self._glanced({"id": request["id"], "turn": None})
             return {}
-        seen, about = self._observe(request, exposures, exposures[0].taken)
+        lookout = Lookout(self._detector, [request["target"]])
+        lookout.add(exposures[0].frame)
+        seen, about = self._observe(request, lookout, exposures, exposures[0].taken)
         about["turn"]["published"] = exposures[0].taken
         self._glanced(about | seen.to_json(with_picture=True))
         return {}
@@ -142,15 +154,14 @@ class PanoramaNode(ScoaNode):
         return exposures
 
     def _observe(
-        self, request: Json, exposures: list[Exposure], stamp: float
+        self, request: Json, lookout: Lookout, exposures: list[Exposure], stamp: float
     ) -> tuple[Observation, Json]:
         """With what a replay needs to see the same."""
         cameras, senses = self._cameras, self._cameras.senses
         stamps = [(stamp_of(exposure.image), exposure.taken) for exposure in exposures]
         turn = {"frames": stamps, "ended": stamp, **cameras.optics}
         scan, turn["scanned"] = cameras.scan()
-        frames, base = [exposure.frame for exposure in exposures], senses.pose(stamp=stamp)
-        seen = observe(self._detector, frames, [request["target"]], base=base, scan=scan)
+        seen = lookout.finish(base=senses.pose(stamp=stamp), scan=scan)
         return seen, {"id": request["id"], "frame": senses.odom_frame, "turn": turn}
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from scoa_ros.perception.panorama import Panorama
 from scoa_ros.perception.ranging import range_from_depth
 from scoa_ros.perception.shapes import Shapes, best_apart, nested
 from scoa_ros.perception.sighting import BELIEVED, GLIMPSED, Observation, Sighting
-from scoa_ros.perception.survey import Surveyor
+from scoa_ros.perception.survey import Surveyor, Tile
 from scoa_ros.perception.vocabulary import (
     EVERYDAY,
     LANDMARKS,
@@ -39,6 +39,15 @@ look's log odds. They are the same for every name; docs/results.md says how they
 _SUREST_LOOK = 7.0
 
 
+@dataclass
+class Notes:
+    """What has been worked out of one panorama so far."""
+
+    tiles: list[Tile] = field(default_factory=list)
+    looks: dict[int, Floats] = field(default_factory=dict)
+    """The close look at each box."""
+
+
 class Detector:
     def __init__(self, models: Path | None = None, threads: int = 0) -> None:
         """`threads` of 0 uses every core."""
@@ -57,13 +66,25 @@ class Detector:
 
     def detect(self, panorama: Panorama, labels: Sequence[str]) -> list[Sighting]:
         """Sightings and glimpses of each label. Those of one do not depend on the others."""
-        return self._named(panorama, self._surveyor.propose(panorama), labels)
+        return self._named(panorama, self._surveyor.propose(panorama, []), labels, {})
 
-    def take_in(self, panorama: Panorama, labels: Sequence[str]) -> tuple[list[Sighting], Shapes]:
+    def get_ahead(self, panorama: Panorama, labels: Sequence[str], notes: Notes) -> None:
+        """Does what it can with a panorama that is still growing."""
+        shapes = self._surveyor.propose(panorama, notes.tiles, whole=False)
+        if len(notes.tiles) > 1:  # Any sooner, and most looks would be at boxes that lose.
+            boxes = shapes.boxes
+            edges = boxes[:, :1] + boxes[:, 2:3] * (-0.7, 0.7)
+            whole = panorama.covered[panorama.cells(edges, boxes[:, 1:2])].all(axis=1)
+            picks = [box for _, box in self._candidates(shapes, labels) if whole[box]]
+            self._look(panorama, shapes, picks, notes.looks)
+
+    def take_in(
+        self, panorama: Panorama, labels: Sequence[str], notes: Notes
+    ) -> tuple[list[Sighting], Shapes]:
         """As `detect`, then the landmarks and stairs; and what is worth keeping for later."""
-        shapes = self._surveyor.propose(panorama)
+        shapes = self._surveyor.propose(panorama, notes.tiles)
         everyday = shapes.logits(self._surveyor.words.everyday)
-        found = self._named(panorama, shapes, labels)
+        found = self._named(panorama, shapes, labels, notes.looks)
         marks = (everyday + log_softmax(everyday, axis=1))[:, : len(LANDMARKS)]
         best = marks.max(axis=1)
         for box in best_apart(shapes.boxes, best, MOST_LANDMARKS, _FAINTEST_LANDMARK):
@@ -75,24 +96,34 @@ class Detector:
 
     def recall(self, seen: Observation, label: str) -> list[Sighting]:
         """What a stored panorama shows of a thing that was not being looked for at the time."""
-        found = self._named(Panorama.of_jpeg(seen.jpeg), seen.shapes, [label])
+        found = self._named(Panorama.of_jpeg(seen.jpeg), seen.shapes, [label], {})
         return [replace(s, range=seen.shapes.range_of(s.heading, s.elevation)) for s in found]
 
-    def _named(self, panorama: Panorama, shapes: Shapes, labels: Sequence[str]) -> list[Sighting]:
-        candidates = [
+    def _candidates(self, shapes: Shapes, labels: Sequence[str]) -> list[tuple[str, int]]:
+        return [
             (label, box)
             for label in dict.fromkeys(labels)
             for box in shapes.promising(self.embedding(label), CLOSE_LOOKS_PER_LABEL)
         ]
-        picks = sorted({box for _, box in candidates})
-        looks = self._examiner.look(panorama, shapes.boxes[picks], SHARP)
+
+    def _look(
+        self, panorama: Panorama, shapes: Shapes, picks: list[int], looks: dict[int, Floats]
+    ) -> None:
+        new = sorted(set(picks) - looks.keys())
+        looks.update(zip(new, self._examiner.look(panorama, shapes.boxes[new], SHARP), strict=True))
+
+    def _named(
+        self, panorama: Panorama, shapes: Shapes, labels: Sequence[str], looks: dict[int, Floats]
+    ) -> list[Sighting]:
+        candidates = self._candidates(shapes, labels)
+        self._look(panorama, shapes, [box for _, box in candidates], looks)
         found = []
         for label, box in candidates:
             survey = float(shapes.logits(self.embedding(label)[None])[box, 0])
-            close = self._odds(looks[picks.index(box)], singular(label))
+            close = self._odds(looks[box], singular(label))
             signs = survey, max(shapes.rivals[box] - survey, 0), min(close, _SUREST_LOOK)
             score = expit(_BIAS + np.dot(_WEIGHTS, signs))
-            score *= self._right_colour(looks[picks.index(box)], singular(label))
+            score *= self._right_colour(looks[box], singular(label))
             if score >= GLIMPSED:
                 found.append((score, label, box))
         kept: list[tuple[float, str, int]] = []

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
@@ -112,6 +112,11 @@ class Panorama:
     def horizon(self) -> Mask:
         """Which of `HEADINGS` the camera covered, at any elevation."""
         return np.asarray(self.covered[:, self.cells(HEADINGS, HEADINGS)[1]].any(axis=0))
+
+    def turned(self, angle: float) -> "Panorama":
+        """Centred on that heading."""
+        roll = partial(np.roll, shift=round(angle / math.pi * len(self.image)), axis=1)
+        return Panorama(roll(self.image), roll(self.covered))
 
     def jpeg(self) -> bytes:
         return cv2.imencode(".jpg", cv2.cvtColor(self.image, cv2.COLOR_RGB2BGR))[1].tobytes()

@@ -30,6 +30,11 @@ class Shapes:
     def __getitem__(self, rows: Ints | Mask | list[int]) -> "Shapes":
         return Shapes(*(getattr(self, part.name)[rows] for part in fields(self)))
 
+    @classmethod
+    def joined(cls, parts: list["Shapes"]) -> "Shapes":
+        columns = zip(*(vars(part).values() for part in [cls(), *parts]), strict=True)
+        return cls(*map(np.concatenate, columns))
+
     def logits(self, words: Floats) -> Floats:
         """Boxes x words."""
         return self.embeddings @ words.T + self.shifts

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from scoa_ros.arrays import Floats
-from scoa_ros.geometry.camera import Camera, Frame, Sphere
+from scoa_ros.geometry.camera import Camera, Frame
 from scoa_ros.geometry.pose import Pose, wrap
 from scoa_ros.perception.panorama import MAX_WIDTH, Panorama
 
@@ -24,25 +24,38 @@ def widest_gap(frames: Sequence[Frame]) -> float:
 
 
 def stitch(frames: Sequence[Frame], yaw: float) -> Panorama:
-    """The panorama centred on `yaw`, an angle in the frames' odometry frame."""
-    if isinstance(frames[-1].camera, Sphere):
-        frames = frames[-1:]
-    height = min(round(math.pi * frames[0].camera.fx), MAX_WIDTH // 2)
-    width = 2 * height
-    image, best = np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.float32)
-    has_depth = any(frame.depth is not None for frame in frames)
-    ranges = np.full((height, width), np.nan, np.float32) if has_depth else None
+    canvas = Canvas(frames[0].camera, yaw)
     for frame in frames:
-        camera, picture = frame.camera, frame.image
+        canvas.paint(frame)
+    return canvas.panorama
+
+
+class Canvas:
+    """A panorama in the making, centred on `yaw`, an angle in the frames' odometry frame."""
+
+    def __init__(self, camera: Camera, yaw: float) -> None:
+        self.yaw, height = yaw, min(round(math.pi * camera.fx), MAX_WIDTH // 2)
+        self._image = np.zeros((height, 2 * height, 3), np.uint8)
+        self._best = np.zeros((height, 2 * height), np.float32)
+        self._ranges: Floats | None = None
+
+    @property
+    def panorama(self) -> Panorama:
+        return Panorama(self._image, self._best > 0, self._ranges)
+
+    def paint(self, frame: Frame) -> None:
+        camera, picture, facing, best = frame.camera, frame.image, frame.facing, self._best
+        height, width = best.shape
         if (shrink := height / math.pi / camera.fx) < 0.7:
             size = round(camera.width * shrink), round(camera.height * shrink)
             camera = camera.resized(*size)
             picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-        facing = frame.facing
+        if frame.depth is not None and self._ranges is None:
+            self._ranges = np.full_like(best, np.nan)
         tilt = (Pose(0, 0, -facing).matrix @ frame.odom_from_optical)[:3, :3]
         patch = _patch(camera, tuple((tilt.round(3) + 0.0).ravel()), height)
         colours = cv2.remap(picture, patch.pixels, None, cv2.INTER_LINEAR)
-        left = (patch.left - round((facing - yaw) / math.pi * height)) % width
+        left = (patch.left - round((facing - self.yaw) / math.pi * height)) % width
         rows = slice(patch.top, patch.top + len(colours))
         # A patch that runs off the right edge goes on at the left.
         split = min(width - left, colours.shape[1])
@@ -54,10 +67,9 @@ def stitch(frames: Sequence[Frame], yaw: float) -> Panorama:
             region = rows, slice(start, start + columns)
             better = patch.squareness[part] > best[region]
             np.maximum(best[region], patch.squareness[part], out=best[region])
-            cv2.copyTo(colours[part], better.view(np.uint8), image[region])
-            if ranges is not None:
-                np.copyto(ranges[region], _ranges(frame, camera, patch)[part], where=better)
-    return Panorama(image, best > 0, ranges)
+            cv2.copyTo(colours[part], better.view(np.uint8), self._image[region])
+            if self._ranges is not None:
+                np.copyto(self._ranges[region], _ranges(frame, camera, patch)[part], where=better)
 
 
 class _Patch(NamedTuple):

@@ -1,9 +1,9 @@
 """The cheap first pass: OWL-ViT proposes boxes all round the horizon."""
 
 import math
-from dataclasses import astuple
 from functools import reduce
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from scoa_ros.arrays import Floats, Image, Ints
 from scoa_ros.geometry.pose import wrap
-from scoa_ros.perception.panorama import Panorama
+from scoa_ros.perception.panorama import HEADINGS, Panorama
 from scoa_ros.perception.shapes import Shapes
 from scoa_ros.perception.words import OWL_VIT, Words
 from scoa_ros.pretrained.store import converted
@@ -26,6 +26,13 @@ _BARE = 16.0
 """The `_detail` below which a patch is wall, floor or ceiling, and is left out."""
 _FEWEST, _MOST = 0.35, 0.7
 """Shares of the patches that are kept, however dim or busy the room is."""
+_FILLED = 0.95
+
+
+class Tile(NamedTuple):
+    centre: float
+    details: Floats
+    shapes: Shapes
 
 
 def band(panorama: Panorama) -> tuple[float, float]:
@@ -42,17 +49,29 @@ class Surveyor:
         self._tower = Tower(folder / "image.xml", threads, int8_activations=True)
         self._positions = np.load(folder / "positions.npy")
 
-    def propose(self, panorama: Panorama) -> Shapes:
-        if not panorama.covered.any():
-            return Shapes()
+    def propose(self, panorama: Panorama, done: list[Tile], *, whole: bool = True) -> Shapes:
+        """Adds to `done` the tiles that it lacks; of a panorama that is not yet `whole`, only
+        those that are filled."""
+        horizon, centres = panorama.horizon(), {tile.centre for tile in done}
+        due = [
+            centre
+            for centre in np.arange(TILES, dtype=np.float32) * math.tau / TILES
+            if centre not in centres
+            and horizon[np.abs(wrap(HEADINGS - centre)) < math.pi / TILES].mean()
+            > (0 if whole else _FILLED)
+        ]
+        if due:
+            done += self._survey(panorama, np.array(due), [tile.details for tile in done])
+        return Shapes.joined([tile.shapes for tile in done])
+
+    def _survey(self, panorama: Panorama, centres: Floats, earlier: list[Floats]) -> list[Tile]:
         low, high = band(panorama)
         rows, span = max(1, round((high - low) / _PATCH_SPAN)), _COLUMNS * _PATCH_SPAN
         across, up = np.meshgrid(
             np.linspace(span / 2, -span / 2, _COLUMNS * _PATCH, dtype=np.float32),
             np.linspace(high, low, rows * _PATCH, dtype=np.float32),
         )
-        centres = np.arange(TILES, dtype=np.float32) * math.tau / TILES
-        tiles = [panorama.sample(across + centre, up) for centre in centres]
+        pictures = [panorama.sample(across + centre, up) for centre in centres]
         middles = np.s_[_PATCH // 2 :: _PATCH, _PATCH // 2 :: _PATCH]
         seen = panorama.covered[
             panorama.cells(across[middles] + centres[:, None, None], up[middles])
@@ -60,22 +79,22 @@ class Surveyor:
         # Of a partial panorama, a tile that shows only its overlap is not worth its time.
         own = np.abs(across[middles][0]) < math.pi / TILES
         seen &= seen[..., own].any(axis=(1, 2), keepdims=True)
-        detail = np.array([_detail(tile) for tile in tiles])
-        bounds = np.quantile(detail[seen] if seen.any() else 0, [1 - _MOST, 1 - _FEWEST])
-        kept = seen & (detail >= np.clip(_BARE, *bounds))
-
-        parts = [astuple(Shapes())[:3]]
-        for tile, centre, wanted in zip(tiles, centres, kept, strict=True):
-            if wanted.any():
-                (x, y, width, height), *rest = self._patches(tile, *np.nonzero(wanted))
-                tall = (high - low) / rows
-                heading = wrap(centre + span / 2 - x * _PATCH_SPAN)
-                box = heading, high - y * tall, width * _PATCH_SPAN, height * tall
-                parts.append((np.stack(box, axis=-1), *rest))
-        boxes, embeddings, shifts = map(np.concatenate, zip(*parts, strict=True))
-        inside = panorama.covered[panorama.cells(boxes[:, 0], boxes[:, 1])]
-        rivals = (embeddings @ self.words.everyday.T + shifts).max(axis=1)
-        return Shapes(boxes, embeddings, shifts, rivals, np.full(len(boxes), np.nan))[inside]
+        detail = np.array([_detail(picture) for picture in pictures])
+        details = np.concatenate([*earlier, detail[seen]])
+        bounds = np.quantile(details if len(details) else 0, [1 - _MOST, 1 - _FEWEST])
+        kept, tiles = seen & (detail >= np.clip(_BARE, *bounds)), []
+        for number, centre in enumerate(centres):
+            shapes = Shapes()
+            if kept[number].any():
+                patches = self._patches(pictures[number], *np.nonzero(kept[number]))
+                (x, y, width, height), embeddings, shifts = patches
+                heading, tall = wrap(centre + span / 2 - x * _PATCH_SPAN), (high - low) / rows
+                boxes = np.stack([heading, high - y * tall, width * _PATCH_SPAN, height * tall], -1)
+                rivals = (embeddings @ self.words.everyday.T + shifts).max(axis=1)
+                shapes = Shapes(boxes, embeddings, shifts, rivals, np.full(len(boxes), np.nan))
+                shapes = shapes[panorama.covered[panorama.cells(*boxes.T[:2])]]
+            tiles.append(Tile(centre, detail[number][seen[number]], shapes))
+        return tiles
 
     def _patches(self, tile: Image, rows: Ints, columns: Ints) -> tuple[Floats, Floats, Floats]:
         """A box, in patches, from each patch named. A transformer knows where a patch lies only by
