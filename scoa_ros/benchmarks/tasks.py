@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from scoa_ros.dialogue.questions import CONE
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.pose import wrap
 
+T = TypeVar("T")
 TEACHERS = "oracle", "navigator", "mixed", "whole"
 MAX_EPISODES = 200_000
 
@@ -77,20 +78,25 @@ class Walk:
     """`text`, `reply`, and the `step` at which it was asked, as an index into `nodes`."""
 
 
-def read_tasks(
-    file: Path, tasks_of: Callable[[dict[str, Any]], Iterator[Task]], name: str
-) -> list[Task]:
+def read_entries(file: Path, read: Callable[[dict[str, Any]], Iterator[T]], name: str) -> list[T]:
     entries = read_json(file)
     if not isinstance(entries, list) or not 0 < len(entries) <= MAX_EPISODES:
         raise ScoaError(f"{file} is no list of 1 to {MAX_EPISODES} episodes. Give one of {name}'s.")
-    tasks: list[Task] = []
+    episodes: list[T] = []
     for number, entry in enumerate(entries, 1):
         try:
-            tasks += tasks_of(entry)
-        except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
+            episodes += read(entry)
+        except (KeyError, TypeError, ValueError, IndexError, AttributeError, SyntaxError) as error:
             raise ScoaError(
                 f"Episode {number} of {file} is not in {name}'s format ({error!r}). Correct it."
             ) from error
+    return episodes
+
+
+def read_tasks(
+    file: Path, tasks_of: Callable[[dict[str, Any]], Iterator[Task]], name: str
+) -> list[Task]:
+    tasks = read_entries(file, tasks_of, name)
     for task in tasks:
         if not np.isfinite(task.heading) or (task.goals and np.isinf(task.left[task.start])):
             raise ScoaError(

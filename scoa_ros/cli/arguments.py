@@ -75,6 +75,13 @@ def parser() -> argparse.ArgumentParser:
         "--json": {"action": "store_true", "help": "print one JSON document"},
         "--checkpoint": {"type": Path, "metavar": "FILE", "help": "instead of the shipped weights"},
         "--data": {"type": Path, "required": True, "metavar": "DIR", "help": "see docs/paper.md"},
+        "--namespace": {"default": "/", "help": "the robot's"},
+        "--wait": {
+            "type": _number(float, 0, 3600),
+            "default": 15,
+            "metavar": "SECONDS",
+            "help": "for the robot's nodes",
+        },
         "--features": {
             "type": Path,
             "metavar": "TSV|DIR",
@@ -129,10 +136,24 @@ def parser() -> argparse.ArgumentParser:
     add("--memory", type=Path, metavar="DIR", help="house memories to draw on and add to")
     add("--params", type=Path, metavar="FILE", help="a ROS parameter file for the nodes")
 
-    add = command(commands, "find", "start a search on a running robot, and follow it")
+    add = command(
+        commands,
+        "find",
+        "start a search on a running robot, and follow it",
+        "--namespace",
+        "--wait",
+    )
     add("words", nargs="+", metavar="WORDS", help="what to look for")
-    add("--namespace", default="/", help="the robot's")
-    add("--wait", type=_number(float, 0, 3600), default=15, metavar="SECONDS", help="for its nodes")
+
+    add = command(commands, "guide", "talk a lost person to a destination", "--models")
+    add("words", nargs="*", metavar="WORDS", help="where they are and want to go; else it asks")
+    add("--house", type=seed, default=5, metavar="SEED", help="a generated one; default: 5")
+    add("--memory", type=Path, metavar="DIR", help="a saved house memory instead")
+    add("--person", choices=("keyboard", "voice", "simulated"), default="keyboard")
+    add("--out", **runs)
+    add("--robot", action="store_true", help="ask the running robot, which can also come to you")
+    add("--namespace", **shared["--namespace"])
+    add("--wait", **shared["--wait"])
 
     add = command(commands, "look", "say what the robot sees in 360-degree pictures", "--models")
     add("images", nargs="+", type=Path, metavar="IMAGE")
@@ -162,7 +183,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = command(commands, "check", "say whether a robot or a bag can be used, and if not, why")
     add("bag", nargs="*", metavar="BAG | NAME:=VALUE", help="a bag, or a robot's launch arguments")
-    add("--namespace", default="/", help="the robot's")
+    add("--namespace", **shared["--namespace"])
     add("--wait", type=_number(float, 1, 600), default=4, metavar="SECONDS", help="to listen to it")
     _bag_options(add)
 
@@ -195,7 +216,13 @@ def parser() -> argparse.ArgumentParser:
         add("--config", default="robot", metavar="robot|paper|FILE", help="training settings")
         add("--out", type=Path, required=True, metavar="DIR")
 
-    evaluate = family("evaluate", "score searches or perception")
+    add = command(
+        train, "guide", "train the guide's locator, follower and baselines", "--data", "--models"
+    )
+    add("--config", default="robot", metavar="robot|FILE", help="a copy of config/guide.yaml")
+    add("--out", type=Path, required=True, metavar="DIR")
+
+    evaluate = family("evaluate", "score searches, perception or the guide")
     scoring = "--checkpoint", "--models", "--person", "--wrong"
     add = command(evaluate, "houses", "score searches in rendered houses", *scoring)
     add("--seed", type=seed, default=1_000_000, help="the first house; default: %(default)s")
@@ -226,6 +253,15 @@ def parser() -> argparse.ArgumentParser:
             help="the teacher at whose end CVDN counts a success; default: %(default)s",
         )
         add("--trajectories", type=Path, metavar="FILE", help="score a submission, and run nothing")
+    add = command(evaluate, "locate", "score the guide's locating of people", *scoring, "--data")
+    add("--episodes", type=Path, metavar="FILE", help="WAY's or FGR2R's; default: WAY val unseen")
+    add("--policy", choices=("scoa", "random", "words", "lstm", "scan"), default="scoa")
+    add = command(
+        evaluate, "directions", "score the guide's directions by a follower", *scoring, "--data"
+    )
+    add("--episodes", type=Path, metavar="FILE", help="R2R's; default: val unseen")
+    generators = "scoa", "shortest", "seq2seq", "bleu", "bertscore", "follower"
+    add("--policy", choices=generators, default="scoa", help="who writes them")
     add = command(evaluate, "seeing", "score the detector on labelled panoramas", "--models")
     add("--data", type=Path, required=True, metavar="DIR", help="pictures and labels.json")
 

@@ -10,7 +10,42 @@ from scoa_ros.files import writable
 
 
 def run(arguments: Namespace) -> dict[str, Any]:
-    return {"seeing": _seeing, "houses": _houses}.get(arguments.subject, _benchmark)(arguments)
+    subjects = {"seeing": _seeing, "houses": _houses, "locate": _locate, "directions": _directions}
+    return subjects.get(arguments.subject, _benchmark)(arguments)
+
+
+def _locate(arguments: Namespace) -> dict[str, Any]:
+    from scoa_ros.benchmarks.descriptions import UNSEEN, descriptions
+    from scoa_ros.benchmarks.folder import Data
+    from scoa_ros.evaluation.locating import Trial
+    from scoa_ros.guide.meanings import Meanings
+
+    data, policy = Data(arguments.data), arguments.policy
+    trained = _trained(arguments) if arguments.checkpoint or policy in ("lstm", "scan") else None
+    some = descriptions(data, arguments.episodes or data.root / UNSEEN)
+    trial = Trial(data, trained, Meanings(arguments.models))
+    return trial.run(some, policy, person=arguments.person == "simulated", wrong=arguments.wrong)
+
+
+def _directions(arguments: Namespace) -> dict[str, Any]:
+    from scoa_ros.benchmarks.folder import Data
+    from scoa_ros.benchmarks.r2r import UNSEEN, trips
+    from scoa_ros.evaluation.directing import evaluate
+
+    data, trained = Data(arguments.data), _trained(arguments)
+    some = trips(data, arguments.episodes or data.root / UNSEEN)
+    return evaluate(data, some, trained, arguments.policy)
+
+
+def _trained(arguments: Namespace) -> Any:
+    from scoa_ros.guide.checkpoint import Trained
+
+    if not arguments.checkpoint:
+        raise ScoaError(
+            "This needs weights trained on Matterport's houses, whose terms forbid shipping them. "
+            "Run `scoa train guide`, and give its file as --checkpoint."
+        )
+    return Trained.load(arguments.checkpoint)
 
 
 def _seeing(arguments: Namespace) -> dict[str, Any]:
@@ -79,6 +114,4 @@ def describe(result: dict[str, Any]) -> str:
     shown = result["metrics"] | {f"failed: {why}": n for why, n in causes.most_common()}
     for name, (low, high) in result.get("intervals", {}).items():
         shown[name] = None if shown[name] is None else f"{shown[name]:.3f} ({low} to {high})"
-    return (
-        figures(shown) if shown else "These episodes have no goals. --json gives the trajectories."
-    )
+    return figures(shown) if shown else "These episodes have no goals. --json gives the answers."

@@ -15,15 +15,23 @@ __all__ = ["describe", "failed", "run"]
 
 
 def run(arguments: Namespace) -> dict[str, Any]:
-    target, remap = clean_name(" ".join(arguments.words)), in_namespace(arguments.namespace)
+    return follow("target", clean_name(" ".join(arguments.words)), arguments)
+
+
+def follow(topic: str, words: str, arguments: Namespace) -> dict[str, Any]:
+    """Gives a running robot a job, and its record when that is done."""
+    remap = in_namespace(arguments.namespace)
     require_ros()
     from scoa_ros.nodes.base import spin
     from scoa_ros.nodes.console import ConsoleNode
 
     with tempfile.TemporaryDirectory(prefix="scoa-") as scratch:
         view, wait = Path(scratch, "view.jpg"), arguments.wait
-        print(f"The view that a question is about will be in {view}", file=sys.stderr)
-        console = spin(lambda: ConsoleNode(target, keyboard=True, start_up=wait, view=view), remap)
+        if topic == "target":
+            print(f"The view that a question is about will be in {view}", file=sys.stderr)
+        console = spin(
+            lambda: ConsoleNode(words, topic, keyboard=True, start_up=wait, view=view), remap
+        )
     record = console.record()
     if report := console.status["report"]:
         print(f"Report, on the policy node's computer: {report}", file=sys.stderr)

@@ -19,6 +19,10 @@ class Typist:
             print(f"{question.text} Type yes, no, unsure or stop.", file=sys.stderr)
         return Reply.NONE
 
+    def hear_out(self, prompt: str) -> str:
+        print(f"\n{prompt}", file=sys.stderr)
+        return sys.stdin.buffer.readline().decode(errors="replace")
+
 
 class Speaker:
     def __init__(self, models: Path | None) -> None:
@@ -34,6 +38,19 @@ class Speaker:
             return ask(self._audio, question.text, timeout=_VOICE_TIMEOUT, closed=lambda: False)
         finally:
             self._audio.close()
+
+    def hear_out(self, prompt: str) -> str:
+        from scoa_ros.speech.conversation import hear_out
+
+        print(f"\n{prompt}", file=sys.stderr)
+        try:
+            return hear_out(self._audio, prompt, timeout=_VOICE_TIMEOUT, closed=lambda: False)
+        finally:
+            self._audio.close()
+
+    def tell(self, text: str) -> None:
+        self._audio.say(text, lambda: False)
+        self._audio.close()
 
 
 def person_named(who: str, models: Path | None) -> Person:

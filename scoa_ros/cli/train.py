@@ -10,7 +10,7 @@ from scoa_ros.benchmarks.folder import Data
 from scoa_ros.errors import ScoaError
 from scoa_ros.files import shipped, writable
 from scoa_ros.settings import checked, read_yaml
-from scoa_ros.training.settings import PaperSettings, Settings
+from scoa_ros.training.settings import GuideSettings, PaperSettings, Settings
 
 
 def run(arguments: Namespace) -> dict[str, str]:
@@ -20,6 +20,16 @@ def run(arguments: Namespace) -> dict[str, str]:
         made = measure_sensor(writable(arguments.out), arguments.count, arguments.models)
         return {"checkpoint": str(made)}
     subject, config, out = arguments.subject, arguments.config, arguments.out
+    if subject == "guide":
+        from scoa_ros.training.guide.stages import train_guide
+
+        # One checkpoint holds the paper's methods and ours.
+        file = shipped("config/guide.yaml") if config in ("robot", "paper") else Path(config)
+        steps, data = (
+            checked(GuideSettings, read_yaml(file), source=str(file)),
+            Data(arguments.data),
+        )
+        return {"checkpoint": str(train_guide(data, writable(out), steps, arguments.models))}
     if subject == "houses" and config == "paper":
         raise ScoaError("Only the robot configuration trains on houses. Give --config robot.")
     own = "robot" if subject == "houses" else f"robot-{subject}"

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from scoa_ros.evaluation.intervals import interval
+from scoa_ros.evaluation.intervals import summarised
 from scoa_ros.files import shipped
 from scoa_ros.perception.detector import prepared, single_threaded
 from scoa_ros.perception.vocabulary import LANDMARKS
@@ -81,11 +81,7 @@ def summary(scores: list[Score]) -> dict[str, Any]:
         for name in ("success", "spl", "questions", "robot_seconds")
     }
     columns["false_found"] = [s.outcome is Outcome.FOUND and not s.success for s in scores]
-    return {
-        "metrics": {k: round(float(np.mean(v)), 3) if v else None for k, v in columns.items()},
-        "intervals": {name: interval(column) for name, column in columns.items() if column},
-        "episodes": [asdict(s) for s in scores],
-    }
+    return summarised(columns) | {"episodes": [asdict(s) for s in scores]}
 
 
 def score(

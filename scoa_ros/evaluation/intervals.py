@@ -1,9 +1,17 @@
 """How far a mean over independent trials can be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.stats import binomtest
+
+
+def summarised(columns: Mapping[str, Sequence[float]]) -> dict[str, Any]:
+    return {
+        "metrics": {k: round(float(np.mean(v)), 3) if v else None for k, v in columns.items()},
+        "intervals": {name: interval(column) for name, column in columns.items() if column},
+    }
 
 
 def interval(values: Sequence[float]) -> list[float]:

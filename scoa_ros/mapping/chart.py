@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import median_filter
 
-from scoa_ros.arrays import Floats, Ints
+from scoa_ros.arrays import Floats, Ints, Mask
 from scoa_ros.errors import ScoaError
 from scoa_ros.geometry.grid import FREE, INSCRIBED, LETHAL, UNKNOWN, Grid, Scan
 from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of
@@ -80,6 +80,9 @@ class Chart:
         inside = (unknown * self._hull).astype(np.float32)
         inside = cv2.blur(inside, side, borderType=cv2.BORDER_CONSTANT)
         return np.stack([1 - self._per_node(known)[nodes], self._per_node(inside)[nodes]], axis=-1)
+
+    def is_free_between(self, starts: Floats, ends: Floats) -> Mask:
+        return self.costmap.with_cells(~self._free).clear_between(starts, ends)
 
     def sight_from(self, point: Floats) -> Scan:
         return sight_from(self._walls, point)

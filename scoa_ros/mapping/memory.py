@@ -1,8 +1,10 @@
 """What one search has seen: where it looked, what it saw there, and what is left."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from scoa_ros.geometry.pose import Pose, angle_of, direction, length_of, wrap
 from scoa_ros.mapping.chart import SIGHT, Chart, sight_from, walls_of
 from scoa_ros.mapping.leads import Lead, Ray
 from scoa_ros.perception.panorama import HEADINGS
-from scoa_ros.perception.sighting import Observation
+from scoa_ros.perception.sighting import BELIEVED, Observation
 from scoa_ros.perception.turning import Arc
 
 SEARCHED, SCOURED = 2.5, 1.4
@@ -33,6 +35,8 @@ class Landmark:
     point: Floats
     sight: Scan
     """From just in front of it: the floor that it shares a room with."""
+    sureness: float
+    """That it is there at all. It grows with each sighting."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Memory:
         self.observations: list[Observation] = []
         self.sights: list[Scan] = []
         self.landmarks: list[Landmark] = []
+        self._marks_in = defaultdict[tuple[str, float, float], list[int]](list)
+        """The numbers of the landmarks, by label and square of the floor."""
         self.leads: list[Lead] = []
         self.words: dict[str, Floats] = {}
         self.stood: list[Floats] = []
@@ -69,11 +75,13 @@ class Memory:
         self.sights.append(replace(sight, ranges=np.where(covered, sight.ranges, -np.inf)))
         self._take([Ray(sighting, observation) for sighting in observation.sightings], chart)
 
-    def remember(self, earlier: Iterable[Observation], chart: Chart) -> None:
+    def remember(
+        self, earlier: Iterable[Observation], chart: Chart, least: float = BELIEVED
+    ) -> None:
         """What earlier searches saw gives leads and landmarks, but leaves no floor searched."""
         for seen in earlier:
             self.words = seen.words | self.words
-            kept = (s for s in seen.sightings if s.believed or s.label == self.target)
+            kept = (s for s in seen.sightings if s.score >= least or s.label == self.target)
             self._take([Ray(sighting, seen, remembered=True) for sighting in kept], chart)
 
     def lead_of(self, ray: Ray) -> Lead | None:
@@ -146,12 +154,16 @@ class Memory:
 
     def _mark(self, ray: Ray, chart: Chart) -> None:
         label, score, point = ray.sighting.label, ray.sighting.score, ray.likeliest
-        for number, mark in enumerate(self.landmarks):
-            if mark.label == label and math.dist(mark.point, point) < 1:
-                self.landmarks[number] = replace(mark, score=max(mark.score, score))
+        sure, (xs, ys) = 0.85 * score, ({(v - 1) // 2, (v + 1) // 2} for v in point)
+        for number in sorted(n for key in product([label], xs, ys) for n in self._marks_in[key]):
+            if math.dist((mark := self.landmarks[number]).point, point) < 1:
+                sure += mark.sureness * (1 - sure)
+                self.landmarks[number] = replace(mark, score=max(mark.score, score), sureness=sure)
                 return
         front = chart.points[chart.roadmap.nearest(point - 0.8 * direction(ray.bearing))]
-        self.landmarks.append(Landmark(label, score, point, chart.sight_from(front)))
+        x, y = point // 2
+        self._marks_in[label, x, y].append(len(self.landmarks))
+        self.landmarks.append(Landmark(label, score, point, chart.sight_from(front), sure))
 
 
 def _shown(sight: Scan, points: Floats, slack: float = 0.0) -> Floats:

@@ -56,6 +56,16 @@ class Roadmap:
     def nearest(self, points: Floats) -> Ints:
         return np.asarray(self._tree.query(points)[1])
 
+    def borders(self, nodes: Ints, reach: float) -> Ints:
+        """The pairs of these nodes whose nearest floor meets, as indices into them."""
+        owners = dijkstra(
+            self._graph, indices=nodes, min_only=True, return_predecessors=True, limit=reach
+        )[2]
+        numbers = np.full(len(self.points), -1)
+        numbers[nodes] = np.arange(len(nodes))
+        pairs = np.where(owners < 0, -1, numbers[owners.clip(0)])[np.array(self._graph.nonzero())]
+        return np.asarray(pairs.T[(pairs[0] < pairs[1]) & (pairs[0] >= 0)])
+
     def routes_from(self, points: Floats) -> "Routes":
         """Routes to every node from one point, or from the nearest of several."""
         sources = np.atleast_1d(self.nearest(points))

@@ -5,6 +5,7 @@ import math
 import shutil
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -26,15 +27,22 @@ _SILENCE = 15.0
 
 class ConsoleNode(ScoaNode):
     def __init__(
-        self, target: str, *, keyboard: bool, start_up: float, view: Path | None = None
+        self,
+        target: str,
+        topic: str = "target",
+        *,
+        keyboard: bool,
+        start_up: float,
+        view: Path | None = None,
     ) -> None:
         """`view` is a JPEG file for the view that the open question is about."""
         super().__init__("scoa_console")
         self.status: Json = {}
         self._heard_at, self._printed = 0.0, 0
         self._started = self._displaced = False
-        self._before = self._search = None
-        self._target = self.create_publisher(String, "scoa/target", 1)
+        self._before = self._search = self._shown = None
+        self._open = False
+        self._target = self.create_publisher(String, f"scoa/{topic}", 1)
         self._cancel = self.create_client(Trigger, "scoa/cancel")
         self._reply = self.json_publisher("scoa/reply")
         self.on_json("scoa/status", self._take_status, LATCHED)
@@ -106,6 +114,7 @@ class ConsoleNode(ScoaNode):
         self._jpeg = bytes(message.data)
 
     def _show(self, asked: Json) -> None:
+        self._open, self._shown = bool(asked.get("open")), asked["id"]
         pointed = self._jpeg and Question.from_json(asked).points
         if (view := view_of(self._jpeg, asked["heading"]) if pointed else None) is None:
             if self._view:
@@ -115,6 +124,9 @@ class ConsoleNode(ScoaNode):
             print(in_characters(view, min(shutil.get_terminal_size().columns, 80)), file=sys.stderr)
         if self._view:
             write_atomically(self._view, cv2.imencode(".jpg", view[..., ::-1])[1].tobytes())
+
+    def _has_shown(self, question: str) -> bool:
+        return self._shown == question
 
     def _type(self) -> None:
         """At a terminal, a line answers the question that is open as it ends. From a pipe, each
@@ -128,8 +140,14 @@ class ConsoleNode(ScoaNode):
         for typed in (keyboard := io.FileIO(0, closefd=False)):
             if not keyboard.isatty():
                 poll(asked, math.inf)
-            question, reply = self.status.get("question"), meaning(typed.decode(errors="replace"))
-            if reply in (Reply.NONE, Aside.HESITATION):
+            question, reply = (
+                self.status.get("question"),
+                meaning(words := typed.decode(errors="replace")),
+            )
+            if question and poll(partial(self._has_shown, question), 2) and self._open:
+                answered = question
+                self._reply({"id": question, "reply": words})
+            elif reply in (Reply.NONE, Aside.HESITATION):
                 print("Type yes, no, unsure or stop.", file=sys.stderr)
             elif question or reply is Reply.STOP:
                 answered = None if reply is Aside.AGAIN else question

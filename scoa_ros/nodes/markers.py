@@ -19,19 +19,21 @@ _COLOURS = {
     "sightings": (1.0, 1.0, 1.0),
     "stairs": (0.9, 0.1, 0.1),
     "question": (1.0, 0.7, 0.0),
+    "route": (0.1, 0.45, 0.8),
 }
 
 
-def markers(run: Run, frame: str) -> MarkerArray:
-    """It replaces all that was drawn before. With no stamps, they suit any clock."""
-    drawn = [Marker(header=Header(frame_id=frame), action=Marker.DELETEALL)]
+class _Drawing:
+    """It replaces all that was drawn before. With no stamps, it suits any clock."""
 
-    def draw(
-        group: str, kind: int, size: float, points: Iterable[Iterable[float]], text: str = ""
+    def __init__(self, frame: str) -> None:
+        self._header = Header(frame_id=frame)
+        self.drawn = [Marker(header=self._header, action=Marker.DELETEALL)]
+
+    def __call__(
+        self, group: str, kind: int, size: float, points: Iterable[Iterable[float]], text: str = ""
     ) -> None:
-        marker = Marker(
-            header=Header(frame_id=frame), ns=group, id=len(drawn), type=kind, text=text
-        )
+        marker = Marker(header=self._header, ns=group, id=len(self.drawn), type=kind, text=text)
         marker.color = ColorRGBA(**dict(zip("rgb", _COLOURS[group], strict=True)), a=0.9)
         marker.scale = Vector3(x=size / 2 if kind == Marker.ARROW else size, y=size, z=size)
         places = [Point(x=float(x), y=float(y), z=0.1) for x, y in points]
@@ -39,8 +41,16 @@ def markers(run: Run, frame: str) -> MarkerArray:
             marker.pose.position = places[0]
         else:
             marker.points = places
-        drawn.extend([marker] if places else [])
+        self.drawn += [marker] if places else []
 
+
+def route_markers(route: list[list[float]], frame: str) -> MarkerArray:
+    (draw := _Drawing(frame))("route", Marker.LINE_STRIP, 0.08, route)
+    return MarkerArray(markers=draw.drawn)
+
+
+def markers(run: Run, frame: str) -> MarkerArray:
+    draw = _Drawing(frame)
     seen, step = run.panoramas[-1], run.steps[-1]
     draw("memory", Marker.SPHERE_LIST, 0.2, [there.pose.point for there in run.panoramas])
     draw("stairs", Marker.CUBE_LIST, 0.25, Stairs(run.panoramas).points)
@@ -59,4 +69,4 @@ def markers(run: Run, frame: str) -> MarkerArray:
         tip = question.pose.point + 1.5 * direction(question.bearing)
         draw("question", Marker.ARROW, 0.2, [question.pose.point, tip] * question.points)
         draw("question", Marker.TEXT_VIEW_FACING, 0.3, [tip], question.text)
-    return MarkerArray(markers=drawn)
+    return MarkerArray(markers=draw.drawn)

@@ -2,6 +2,8 @@
 
 import threading
 import uuid
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -13,7 +15,8 @@ from scoa_ros.errors import CancelledError, ScoaError
 from scoa_ros.files import writable
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
-from scoa_ros.nodes.markers import markers
+from scoa_ros.nodes.guiding import Guide
+from scoa_ros.nodes.markers import markers, route_markers
 from scoa_ros.nodes.nav2 import Nav2
 from scoa_ros.nodes.person import TopicPerson
 from scoa_ros.nodes.robot import Nav2Robot
@@ -24,6 +27,9 @@ from scoa_ros.search.agents import agents
 from scoa_ros.search.loop import search
 from scoa_ros.search.record import Outcome, Run
 from scoa_ros.search.story import Narrator
+
+_Job = tuple[str | None, Callable[[], Json]]
+"""A target, and the work that gives the status to end with."""
 
 
 class PolicyNode(ScoaNode):
@@ -43,14 +49,16 @@ class PolicyNode(ScoaNode):
         self._houses = None if settings.memory in ("", "none") else writable(self._out / memory)
 
         self._waiter, self._lock = Waiter(), threading.RLock()
-        self._next = ""
+        self._next: _Job | None = None
         self._status: Json = {"state": "idle", "search": None, "target": None, "events": []}
         self._publish = self.json_publisher("scoa/status", LATCHED)
         self._nav2 = Nav2(self, self._waiter, self._announce)
         self._robot = Nav2Robot(self, settings, self._waiter, self._nav2, self._tell)
         self._person = TopicPerson(self, self._waiter, self._tell)
+        self._guide = Guide(settings, self._robot, self._person, self._tell)
         # Not latched, so that a restart never picks an old target up.
         self.create_subscription(String, "scoa/target", self._take_target, 1)
+        self.create_subscription(String, "scoa/guide", self._take_request, 1)
         self.create_service(Trigger, "scoa/cancel", self._take_cancel)
         self._markers = self.create_publisher(MarkerArray, "scoa/markers", LATCHED)
         self.every(0.25, self._announce)
@@ -67,7 +75,10 @@ class PolicyNode(ScoaNode):
         except ScoaError as error:
             self.get_logger().error(f"Ignored a target. {error}")
             return
-        self._cancel("I was given a new target.", then=target)
+        self._cancel("I was given a new target.", then=(target, partial(self._search, target)))
+
+    def _take_request(self, message: String) -> None:
+        self._cancel("I was asked the way.", then=(None, partial(self._show_the_way, message.data)))
 
     def _take_cancel(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         response.success = self._status["state"] == "searching" or bool(self._next)
@@ -75,7 +86,7 @@ class PolicyNode(ScoaNode):
         self._cancel("The search was cancelled.")
         return response
 
-    def _cancel(self, why: str, *, then: str = "") -> None:
+    def _cancel(self, why: str, *, then: _Job | None = None) -> None:
         with self._lock:
             self._waiter.cancelled, self._next = why, then
 
@@ -85,13 +96,23 @@ class PolicyNode(ScoaNode):
             with self._lock:
                 if not self._next:
                     continue
-                target, self._next, self._waiter.cancelled = self._next, "", ""
+                (target, work), self._next, self._waiter.cancelled = self._next, None, ""
                 identity = uuid.uuid4().hex[:12]
                 self._status = {"state": "searching", "search": identity, "target": target}
                 self._status["events"] = []
-            self._search(target)
+            ending = work()
+            with self._lock:
+                self._status |= {"state": "idle", **ending}
+            self._announce()
 
-    def _search(self, target: str) -> None:
+    def _show_the_way(self, words: str) -> Json:
+        record = self._guide.serve(words, self._houses, self._out)
+        self._tell(record["reason"])
+        if not self._robot.problem():
+            self._markers.publish(route_markers(record["route"], self._robot.frame))
+        return {"record": record, "report": record.get("map")}
+
+    def _search(self, target: str) -> Json:
         settings = self._settings
         self._tell(f"Looking for the {target}.")
         agent, narrator = self._agent_for(target), Narrator(self._tell)
@@ -118,14 +139,12 @@ class PolicyNode(ScoaNode):
             except (CancelledError, ScoaError) as cause:
                 self._tell(str(cause))
             run.path = self._robot.trail()
-        ending = {"state": "idle", "record": run.to_json(), "report": None}
+        ending: Json = {"record": run.to_json(), "report": None}
         try:
             ending["report"] = str(folder.write(run, self._out))
         except ScoaError as error:
             self._tell(str(error))
-        with self._lock:
-            self._status |= ending
-        self._announce()
+        return ending
 
     def _health(self) -> tuple[str, Json]:
         return self._robot.problem(), {key: self._status[key] for key in ("state", "target")}

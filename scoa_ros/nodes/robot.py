@@ -180,6 +180,13 @@ class Nav2Robot:
         if self.battery_is_low:
             raise ScoaError("My battery is low. Charge it.")
 
+    def keep_from_stairs_in(self, earlier: list[Observation]) -> None:
+        self._seen += earlier
+
+    def awaited_costmap(self) -> Grid:
+        self._waiter.until(lambda: not self._costmap.problem(_OLDEST_COSTMAP), START_UP)
+        return self.costmap()
+
     def costmap(self) -> Grid:
         if problem := self._costmap.problem(_OLDEST_COSTMAP):
             raise ScoaError(f"{problem} The global costmap needs always_send_full_costmap: true.")

@@ -6,11 +6,12 @@ from pathlib import Path
 from std_msgs.msg import String
 
 from scoa_ros.dialogue.replies import Reply
+from scoa_ros.guide.requests import Request
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
 from scoa_ros.nodes.waiting import poll
 from scoa_ros.speech.audio import Audio
-from scoa_ros.speech.conversation import ask, requested
+from scoa_ros.speech.conversation import ask, calls_the_robot, hear_out, requested, rest_of_talk
 
 
 class SpeechNode(ScoaNode):
@@ -30,6 +31,7 @@ class SpeechNode(ScoaNode):
         self._reply = self.json_publisher("scoa/reply")
         self._spoken = self.json_publisher("scoa/spoken")
         self._target = self.create_publisher(String, "scoa/target", 1)
+        self._guide = self.create_publisher(String, "scoa/guide", 1)
         self.on_json("scoa/question", self._take_question)
         self.on_json("scoa/status", self._take_status, LATCHED)
         self._worker = self.in_background(self._talk)
@@ -72,26 +74,43 @@ class SpeechNode(ScoaNode):
             return self._superseded() or self._closed == line["id"]
 
         timeout = self._settings.reply_timeout
-        reply = ask(
+        reply = (hear_out if line.get("open") else ask)(
             self._audio,
             line["text"],
             timeout=timeout,
             closed=closed,
             spoken=lambda: self._spoken(line),
         )
-        if reply is Reply.STOP or not closed():
-            self._reply({"id": line["id"], "reply": reply.value})
+        if reply == Reply.STOP or not closed():
+            self._reply({"id": line["id"], "reply": reply})
 
     def _overhear(self) -> None:
         for utterance in self._audio.hear():
             reply = utterance.meaning
-            if self._settings.spoken_requests and (target := requested(utterance.text)):
-                check, timeout = f"Shall I look for the {target}?", self._settings.reply_timeout
-                reply = ask(self._audio, check, timeout=timeout, closed=self._superseded)
-                if reply is Reply.YES:
-                    self._target.publish(String(data=target))
+            if self._settings.spoken_requests and reply is not Reply.STOP:
+                reply = self._take_request(utterance.text)
             if reply is Reply.STOP:
                 self._reply({"id": None, "reply": reply.value})
+
+    def _take_request(self, words: str) -> Reply:
+        """Whatever would move the robot, or end its search, needs a yes first."""
+        timeout, job = self._settings.reply_timeout, self._target
+        if target := requested(words):
+            words, check = target, f"Shall I look for the {target}?"
+        elif calls_the_robot(words):
+            words, job = rest_of_talk(self._audio, [words], timeout, self._superseded), self._guide
+            if words == Reply.STOP:
+                return Reply.STOP
+            if not ((request := Request.of(words)).come or request.destination):
+                return Reply.NONE
+            check = "Shall I come to you?" if request.come else "Shall I guide you?"
+        else:
+            return Reply.NONE
+        if (
+            reply := ask(self._audio, check, timeout=timeout, closed=self._superseded)
+        ) is Reply.YES:
+            job.publish(String(data=words))
+        return reply
 
 
 def run() -> None:

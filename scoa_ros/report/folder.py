@@ -9,9 +9,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from scoa_ros.arrays import Image
 from scoa_ros.errors import ScoaError
 from scoa_ros.files import writable, write_atomically
-from scoa_ros.geometry.grid import INSCRIBED, LETHAL, UNKNOWN
+from scoa_ros.geometry.grid import INSCRIBED, LETHAL, UNKNOWN, Grid
 from scoa_ros.report.page import page
 from scoa_ros.search.record import Run
 
@@ -26,14 +27,17 @@ def write(run: Run, out: Path, **more: Any) -> Path:
         for seen, entry in zip(run.panoramas, record["panoramas"], strict=True):
             (out / entry["image"]).write_bytes(seen.jpeg)
         if grid := run.costmap:
-            kinds = [grid.cells == LETHAL, grid.cells == INSCRIBED, grid.cells == UNKNOWN]
-            shades = np.select(kinds, [40, 240, 205], 255).astype(np.uint8)
-            (out / "map.png").write_bytes(cv2.imencode(".png", shades[::-1])[1].tobytes())
-            size = (np.array(shades.shape[::-1]) * grid.resolution).tolist()
+            (out / "map.png").write_bytes(cv2.imencode(".png", shaded(grid))[1].tobytes())
+            size = (np.array(grid.cells.shape[::-1]) * grid.resolution).tolist()
             record["map"] = {"image": "map.png", "origin": grid.origin, "size": size}
         return rewrite(record, out)
     except OSError as error:
         raise ScoaError(f"Cannot save the run in {out}: {error.strerror}.") from error
+
+
+def shaded(grid: Grid) -> Image:
+    kinds = [grid.cells == LETHAL, grid.cells == INSCRIBED, grid.cells == UNKNOWN]
+    return np.select(kinds, [40, 240, 205], 255).astype(np.uint8)[::-1]
 
 
 def rewrite(record: dict[str, Any], out: Path) -> Path:

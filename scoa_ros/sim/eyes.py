@@ -30,7 +30,7 @@ class RenderedEyes:
         stances = list(turning(body, self._optics, arc))
         if not self._kept:
             return self._see(body, labels, stances).placed(body.map_from_odom)
-        key = _recipe(), self._detector.models, self._house.seed, self._optics, labels, stances
+        key = recipe(), self._detector.models, self._house.seed, self._optics, labels, stances
         file = self._kept / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}.json"
         if not file.exists():
             seen = self._see(body, labels, stances).to_json(with_picture=True)
@@ -68,7 +68,7 @@ def turning(
 
 
 @cache
-def _recipe() -> str:
+def recipe() -> str:
     """Of all the code that a sighting depends on, so that a change to it is never hidden."""
     package = Path(__file__).parents[1]
     files = [*package.glob("perception/*.py"), *package.glob("geometry/*.py")]

@@ -15,6 +15,8 @@ CLARIFICATION = "Was that a yes or a no?"
 MAX_REPEATS = 2
 _OVERTIME = 3.0
 """Seconds past the timeout in which someone who has begun to speak may finish."""
+_PAUSE, _LONG_OVERTIME, _MOST_SENTENCES = 1.2, 8.0, 6
+"""Of talk in reply to an open question."""
 _REQUEST = re.compile(
     r"(?:(?:hey|ok|okay) )?robot (?:please |can you |could you )*"
     r"(?:find(?: me)?|look for|search for|where is|where's|where are) (.+?)(?: for me| please)*"
@@ -58,6 +60,36 @@ def ask(
             return heard[-1] if isinstance(heard[-1], Reply) else Reply.NONE
         deadline = time.monotonic() + timeout
     return Reply.NONE
+
+
+def hear_out(
+    audio: Talker,
+    prompt: str,
+    *,
+    timeout: float,
+    closed: Callable[[], bool],
+    spoken: Callable[[], None] = lambda: None,
+) -> str:
+    """All that is said in reply to an open question, up to the first long pause."""
+    audible = audio.say(prompt, closed)
+    spoken()
+    return rest_of_talk(audio, [], timeout, closed) if audible else ""
+
+
+def rest_of_talk(audio: Talker, said: list[str], timeout: float, closed: Callable[[], bool]) -> str:
+    deadline = time.monotonic() + (_PAUSE if said else timeout)
+    while time.monotonic() < deadline + _LONG_OVERTIME * audio.in_utterance:
+        for utterance in audio.hear():
+            if utterance.meaning is Reply.STOP:
+                return Reply.STOP.value
+            said, deadline = [*said, utterance.text], time.monotonic() + _PAUSE
+        if closed() or len(said) >= _MOST_SENTENCES:
+            break
+    return ". ".join(sentence.rstrip(". ") for sentence in said)
+
+
+def calls_the_robot(text: str) -> bool:
+    return bool(re.match(r"\W*((hey|ok|okay)\W+)?robot\b", text.lower()))
 
 
 def requested(text: str) -> str:

@@ -54,3 +54,13 @@ class PaperSettings:
     entropy_bonus: float = setting(0.01, "For the action.", 0.0, 1.0)
     held_out: int = setting(10, "Training houses kept for choosing the checkpoint.", 1, 60)
     check_every: int = setting(100, "Iterations between those trials, and between saves.", 1, 10**6)
+
+
+@dataclass(frozen=True)
+class GuideSettings:
+    seed: int = setting(0, "Of the first weights and of every batch.", 0, 10**6)
+    follower_steps: int = setting(2400, "Batches of 64 of people's directions.", 1, 10**7)
+    locator_steps: int = setting(1200, "Batches of 8 descriptions.", 1, 10**7)
+    matcher_steps: int = setting(1500, "For the LSTM locator, and for SCAN.", 1, 10**7)
+    speaker_steps: int = setting(1500, "For the sequence-to-sequence generator.", 1, 10**7)
+    reinforce_steps: int = setting(120, "For each of its three variants.", 1, 10**7)

@@ -1,0 +1,1 @@
+"""Rendezvous: locating a lost person, and talking them to a destination."""

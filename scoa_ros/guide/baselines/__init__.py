@@ -1,0 +1,1 @@
+"""What the guide is measured with and against: the follower, and the paper's methods."""

@@ -1,0 +1,1 @@
+"""`scoa train guide`."""
