@@ -14,15 +14,19 @@ from scoa_ros.guide.homes import Home
 from scoa_ros.guide.lexicon import STEERED_BY
 from scoa_ros.guide.meanings import Meanings
 from scoa_ros.guide.session import Session
+from scoa_ros.perception.detector import Detector
 from scoa_ros.sim.house import House
 from scoa_ros.sim.lost import LostPerson
 from scoa_ros.sim.tour import toured
 
 first, count = map(int, [*sys.argv[1:], *("1000000", "10")[len(sys.argv) - 1 :]])
 names = "placed", "within 3 m", "questions", "directed", "right room", "landmark is there"
-columns, meanings = {name: [] for name in names}, Meanings()
+columns, meanings, detector = {name: [] for name in names}, Meanings(), Detector()
 for seed in range(first, first + count):
-    house, index = House.generate(seed), Index(Home(toured(seed, None)).atlas, meanings)
+    house, index = (
+        House.generate(seed),
+        Index(Home(toured(seed, None), detector.recall).atlas, meanings),
+    )
     for number in range(20):
         person = LostPerson(house, np.random.default_rng([seed, number]))
         guidance = Session(index, person).guide(person.request())

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -33,13 +34,15 @@ def _here(arguments: Namespace, words: str) -> dict[str, Any]:
     from scoa_ros.guide.homes import Home
     from scoa_ros.guide.meanings import Meanings
     from scoa_ros.guide.session import Guidance, Session, Visitor
+    from scoa_ros.perception.detector import Detector
     from scoa_ros.report import route
     from scoa_ros.sim.house import House
     from scoa_ros.sim.lost import LostPerson
     from scoa_ros.sim.tour import toured
 
-    memory = arguments.memory
-    home = Home(_remembered(memory) if memory else toured(arguments.house, arguments.models))
+    memory, detector = arguments.memory, cache(partial(Detector, arguments.models))
+    known = _remembered(memory) if memory else toured(arguments.house, arguments.models)
+    home = Home(known, lambda seen, label: detector().recall(seen, label))
     index = Index(home.atlas, Meanings(arguments.models))
     visitor: Visitor = Typist()
     if arguments.person == "voice":

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from scoa_ros.arrays import Floats
 from scoa_ros.guide.atlas import Atlas
-from scoa_ros.guide.lexicon import ROOMS, THINGS, clauses, term_for, terms
+from scoa_ros.guide.lexicon import ROOMS, THINGS, clauses, plain_words, term_for, terms
 from scoa_ros.guide.meanings import SIZE, Meanings, unit
 
 FACTS = (*ROOMS, *THINGS)
@@ -95,6 +95,19 @@ class Index:
         by_term += [chance - chance.mean(axis=1, keepdims=True), *(part[:, None] for part in about)]
         known = np.minimum(exact + soft[0], 1).max(axis=1)
         return Clues(said, _stacked(by_term), self._by_clause(parts), known)
+
+    def destination(self, words: str) -> Floats:
+        """How well each place fits; zeros, if the house is not known to have such a thing."""
+        wanted, lines = f" {' '.join(plain_words(words))} ", self.atlas.lines
+        named = [len(line) * (f" {term_for(line)} " in wanted) for line in lines]
+        likeness = (
+            self.lines @ self._meanings([" ".join(t for t in terms(words) if " " not in t)])[0]
+        )
+        # Rooms are all much alike in meaning, and one is no use for another.
+        likeness *= [line not in ROOMS and bool(terms(words)) for line in lines]
+        line = int(np.argmax(named if any(named) else likeness))
+        fit = self._held[[line]].toarray()[0] * (any(named) or likeness[line] > 0.7)
+        return np.asarray(fit + self._close @ fit)
 
     def _by_clause(self, parts: list[str]) -> Floats:
         """The last is the whole description."""

@@ -31,7 +31,7 @@ def describe(atlas: Atlas, route: list[int], *, facing: float | None = None) -> 
     steps fit `MAX_WORDS`; of a longer way, they give the first part."""
     if len(route) < 2:
         return ["You are there already."]
-    opening = []
+    opening: list[str] = []
     if facing is None:
         opening, route, facing = _orientation(atlas, route)
     legs = _legs(atlas, route)

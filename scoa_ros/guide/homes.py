@@ -1,7 +1,7 @@
 """The atlas of a house that the robot remembers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,17 +17,19 @@ from scoa_ros.guide.lexicon import ROOMS, THINGS
 from scoa_ros.mapping.chart import Chart
 from scoa_ros.mapping.memory import Landmark, Memory
 from scoa_ros.mapping.stairs import Stairs
-from scoa_ros.search.houses import HouseMemory
+from scoa_ros.search.houses import HouseMemory, Recall
 from scoa_ros.settings import read_yaml
 
 MAX_PLACES = 2500
 """A larger floor has its places further apart."""
+_CONFIRMED = 0.75
 _SPACING, _SECTORS, _IN_SIGHT, _WHOLE_MAP = 1.0, 24, 6.0, 500.0
 
 
 @dataclass(frozen=True)
 class Home:
     memory: HouseMemory
+    examine: Recall
 
     @cached_property
     def chart(self) -> Chart:
@@ -38,9 +40,12 @@ class Home:
 
     @cached_property
     def landmarks(self) -> list[Landmark]:
+        """The survey alone takes a table for a piano too often, so each gets a close look."""
         memory = Memory("")
         memory.remember(self.memory.panoramas.values(), self.chart, least=0)
-        return memory.landmarks
+        scores = self.memory.second_opinions([mark.best for mark in memory.landmarks], self.examine)
+        marks = zip(memory.landmarks, scores, strict=True)
+        return [replace(mark, score=score) for mark, score in marks if score >= _CONFIRMED]
 
     @cached_property
     def nodes(self) -> Ints:
@@ -65,13 +70,15 @@ class Home:
         for mark in self.landmarks:
             some, label = tree.query_ball_point(mark.point, _IN_SIGHT), labels.index(mark.label)
             spans, shown = mark.point - points[some], mark.sight.reaches(points[some], slack=0.4)
-            metres, sure = length_of(spans), mark.sureness * (0.15 + 0.85 * shown)
+            metres, sure = length_of(spans), mark.score * (0.15 + 0.85 * shown)
             sectors = np.rint(angle_of(spans) / math.tau * _SECTORS).astype(int) % _SECTORS
             np.maximum.at(landmarks[..., label], (some, sectors), sure * shown * (1 - metres / 20))
             np.maximum.at(close[:, label], some, sure * np.exp(-((metres / 2.5) ** 2)))
-            np.maximum.at(near[:, label], some, sure * expit(3 * (NEAR - metres)))
+            np.maximum.at(
+                near[:, label], some, (sure + mark.score) / 2 * expit(3 * (NEAR - metres))
+            )
         rooms = softmax(close @ _telling(labels) + _usual_rooms(), axis=1)
-        weights = 5 * np.hstack([close, (rooms * (rooms > 0.25))[:, :-1]])
+        weights = 5 * np.hstack([close, (rooms * (rooms > 0.35))[:, :-1]])
         held = np.flatnonzero(weights.max(axis=0) > 1)
         return Atlas(
             positions=np.pad(points, ((0, 0), (0, 1))),

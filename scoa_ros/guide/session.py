@@ -6,7 +6,6 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from scoa_ros.arrays import Floats
 from scoa_ros.dialogue.questions import Question
 from scoa_ros.dialogue.replies import Person, Reply, meaning
 from scoa_ros.errors import CancelledError
@@ -14,7 +13,7 @@ from scoa_ros.geometry.pose import Pose
 from scoa_ros.guide.clues import Index
 from scoa_ros.guide.directions import describe, spot
 from scoa_ros.guide.followups import Fix, narrow, wording
-from scoa_ros.guide.lexicon import ROOMS, terms
+from scoa_ros.guide.lexicon import ROOMS
 from scoa_ros.guide.locator import Locator
 from scoa_ros.guide.requests import MAX_LENGTH, Request
 from scoa_ros.guide.routes import describable_route
@@ -119,9 +118,9 @@ class Session:
         wanted = self._request.destination or self._wish(_WHERE_TO)
         metres = dijkstra(self._atlas.graph, indices=start)
         for tries_left in reversed(range(_TRIES)):
-            self._guidance.destination, fit = wanted, self._fit(wanted)
+            self._guidance.destination, fit = wanted, self._index.destination(wanted)
             if fit.any():
-                reach = np.where(fit >= 0.8 * fit.max(), metres, np.inf)
+                reach = np.where(fit >= 0.9 * fit.max(), metres, np.inf)
                 if np.isinf(reach.min()):
                     raise _ImpasseError("I know of no way there from where you are.")
                 return int(reach.argmin())
@@ -131,12 +130,6 @@ class Session:
         raise _ImpasseError(
             problem if self._guidance.destination else "Ask me again, and say where to."
         )
-
-    def _fit(self, destination: str) -> Floats:
-        """Of each place; zeros for a destination that the house is not known to have."""
-        named = [term for term in terms(destination) if " " not in term and term != "room"]
-        belief = self._locator.locate(self._index, destination)
-        return belief.places * (bool(named) and named[-1] in belief.known)
 
     def _wish(self, prompt: str) -> str:
         words = self._open(prompt)[:MAX_LENGTH]

@@ -35,8 +35,7 @@ class Landmark:
     point: Floats
     sight: Scan
     """From just in front of it: the floor that it shares a room with."""
-    sureness: float
-    """That it is there at all. It grows with each sighting."""
+    best: Ray
 
 
 @dataclass(frozen=True)
@@ -154,16 +153,16 @@ class Memory:
 
     def _mark(self, ray: Ray, chart: Chart) -> None:
         label, score, point = ray.sighting.label, ray.sighting.score, ray.likeliest
-        sure, (xs, ys) = 0.85 * score, ({(v - 1) // 2, (v + 1) // 2} for v in point)
+        xs, ys = ({(v - 1) // 2, (v + 1) // 2} for v in point)
         for number in sorted(n for key in product([label], xs, ys) for n in self._marks_in[key]):
             if math.dist((mark := self.landmarks[number]).point, point) < 1:
-                sure += mark.sureness * (1 - sure)
-                self.landmarks[number] = replace(mark, score=max(mark.score, score), sureness=sure)
+                if score > mark.score:
+                    self.landmarks[number] = replace(mark, score=score, best=ray)
                 return
         front = chart.points[chart.roadmap.nearest(point - 0.8 * direction(ray.bearing))]
         x, y = point // 2
         self._marks_in[label, x, y].append(len(self.landmarks))
-        self.landmarks.append(Landmark(label, score, point, chart.sight_from(front), sure))
+        self.landmarks.append(Landmark(label, score, point, chart.sight_from(front), ray))
 
 
 def _shown(sight: Scan, points: Floats, slack: float = 0.0) -> Floats:

@@ -38,7 +38,8 @@ class Guide:
                 raise ScoaError(
                     "I keep no house memory to guide by. Start me without memory:=none."
                 )
-            home = Home(HouseMemory.of(self._robot.awaited_costmap(), houses, self._tell))
+            memory = HouseMemory.of(self._robot.awaited_costmap(), houses, self._tell)
+            home = Home(memory, self._robot.recall)
             guidance = Session(Index(home.atlas, self._meanings), self._person).guide(words)
             if guidance.outcome == "located":
                 self._come(guidance, home)

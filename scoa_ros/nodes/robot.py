@@ -259,6 +259,8 @@ class Nav2Robot:
     def _recover(self, problem: str = "") -> None:
         if not (problem := problem or self.problem()):
             return
+        if not self._trail:  # It has not set off, and may not even know where it is.
+            raise ScoaError(problem)
         self._tell(f"I have stopped. {problem}")
         stopped = self._senses.pose(self.frame)
         if not self._waiter.until(lambda: not self.problem(), RESUME_WITHIN):

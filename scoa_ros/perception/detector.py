@@ -74,8 +74,8 @@ class Detector:
         if len(notes.tiles) > 1:  # Any sooner, and most looks would be at boxes that lose.
             boxes = shapes.boxes
             edges = boxes[:, :1] + boxes[:, 2:3] * (-0.7, 0.7)
-            whole = panorama.covered[panorama.cells(edges, boxes[:, 1:2])].all(axis=1)
-            picks = [box for _, box in self._candidates(shapes, labels) if whole[box]]
+            whole = panorama.covered[panorama.cells(edges, boxes[:, 1:2])]
+            picks = [box for _, box in self._candidates(shapes, labels) if whole[box].all()]
             self._look(panorama, shapes, picks, notes.looks)
 
     def take_in(

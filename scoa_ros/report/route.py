@@ -40,7 +40,7 @@ def picture(home: Home, guidance: Guidance) -> bytes:
         local = grid.origin.inverse().place(np.asarray(points)) / grid.resolution * zoom
         return np.rint(local * (1, -1) + (0, len(image))).astype(np.int32)
 
-    for mark in (mark for mark in home.landmarks if mark.sureness > 0.6):
+    for mark in home.landmarks:
         x, y = pixels(mark.point).tolist()
         cv2.circle(image, (x, y), 3, _GREY, -1, cv2.LINE_AA)
         cv2.putText(

@@ -8,6 +8,7 @@ import json
 import uuid
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,7 @@ from scoa_ros.errors import ScoaError
 from scoa_ros.files import write_atomically
 from scoa_ros.geometry.grid import UNKNOWN, Grid
 from scoa_ros.geometry.pose import Pose
+from scoa_ros.mapping.leads import Ray
 from scoa_ros.mapping.matching import same_house
 from scoa_ros.perception.panorama import HEADINGS
 from scoa_ros.perception.shapes import FAINTEST
@@ -30,7 +32,7 @@ from scoa_ros.perception.sighting import Observation, Sighting
 FORMAT = "scoa-house/1"
 MAX_PANORAMAS = 4000
 """Beyond this the oldest are forgotten."""
-_INDEX = "house.json"
+_INDEX, _OPINIONS = "house.json", "opinions.json"
 _SAME_SPOT, _RECALLED = 0.7, 6
 _DAMAGE = OSError, ValueError, KeyError, TypeError, SafetensorError, zlib.error
 
@@ -84,15 +86,49 @@ class HouseMemory:
         recalled = dict(self.panoramas)
         for name in list(dict.fromkeys(name for _, name, _ in boxes))[:_RECALLED]:
             seen, own = recalled[name], [box for _, other, box in boxes if other == name]
-            try:
-                jpeg = (self.folder / f"{name}.jpg").read_bytes()
-                found = examine(replace(seen, jpeg=jpeg, shapes=seen.shapes[own]), target)
-            except (OSError, ScoaError) as error:
-                self._report(f"{self.folder / name}.jpg could not be looked at. {error}")
-                continue
-            others = [sighting for sighting in seen.sightings if sighting.label != target]
-            recalled[name] = replace(seen, sightings=found + others)
+            if (found := self._examined(name, own, target, examine)) is not None:
+                others = [sighting for sighting in seen.sightings if sighting.label != target]
+                recalled[name] = replace(seen, sightings=found + others)
         return list(recalled.values())
+
+    def second_opinions(self, rays: list[Ray], examine: Recall) -> list[float]:
+        """The score of each sighting by a close look. They are kept, where that can be done."""
+        names, known = {id(seen): name for name, seen in self.panoramas.items()}, {}
+        with suppress(*_DAMAGE):
+            known = {
+                k: float(v)
+                for k, v in dict(json.loads((self.folder / _OPINIONS).read_bytes())).items()
+            }
+        scores = []
+        for ray in rays:
+            name, seen, boxes = (
+                names[id(ray.observation)],
+                ray.sighting,
+                ray.observation.shapes.boxes,
+            )
+            key = f"{name} {seen.label} {seen.heading:.3f} {seen.elevation:.3f}"
+            if key not in known and len(boxes):
+                box = (
+                    np.abs(boxes - (seen.heading, seen.elevation, seen.width, seen.height))
+                    .sum(1)
+                    .argmin()
+                )
+                if (found := self._examined(name, [int(box)], seen.label, examine)) is not None:
+                    known[key] = max((sighting.score for sighting in found), default=0.0)
+            scores.append(known.get(key, seen.score))
+        with suppress(OSError):
+            write_atomically(self.folder / _OPINIONS, json.dumps(known).encode())
+        return scores
+
+    def _examined(
+        self, name: str, boxes: list[int], label: str, examine: Recall
+    ) -> list[Sighting] | None:
+        try:
+            seen, jpeg = self.panoramas[name], (self.folder / f"{name}.jpg").read_bytes()
+            return examine(replace(seen, jpeg=jpeg, shapes=seen.shapes[boxes]), label)
+        except (OSError, ScoaError) as error:
+            self._report(f"{self.folder / name}.jpg could not be looked at. {error}")
+            return None
 
     def add(self, fresh: list[Observation], costmap: Grid) -> None:
         """A panorama replaces older ones from its spot that show no more than it does."""

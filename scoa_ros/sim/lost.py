@@ -13,7 +13,7 @@ from scoa_ros.sim.house import House
 
 
 class LostPerson:
-    """They name the landmarks in sight, two at a time and nearest first."""
+    """They name the landmarks in sight nearby, two at a time and nearest first."""
 
     def __init__(self, house: House, rng: np.random.Generator) -> None:
         self.point: Floats = rng.choice(house.roadmap.points)
@@ -25,9 +25,7 @@ class LostPerson:
             length_of(nearest - self.point),
             house.in_sight(nearest, seen_from=self.point),
         )
-        labels = [
-            house.things[n].label for n in metres.argsort() if shown[n] and metres[n] < 2 * NEAR
-        ]
+        labels = [house.things[n].label for n in metres.argsort() if shown[n] and metres[n] < NEAR]
         self._unsaid = [label for label in dict.fromkeys(labels) if label in LANDMARKS]
         self._near = [
             t.label for t, far in zip(house.things, metres > NEAR, strict=True) if not far

@@ -39,7 +39,7 @@ class Speaker(nn.Module):
 
     @torch.no_grad()
     def say(self, route: tuple[Tensor, Tensor], *, sample: bool = False) -> Tensor:
-        token, state, said = torch.full((len(route[0]), 1), END), None, []
+        token, state, said = torch.full((len(route[0]), 1), END), None, list[Tensor]()
         ended = torch.zeros_like(token, dtype=torch.bool)
         while len(said) < _MOST_TOKENS and not ended.all():
             written, state = self.writer(self.embed(token), state)
