@@ -46,6 +46,8 @@
     ## Panorama node
     # For the detector. 0 leaves Nav2 one core in four. 0 to 256.
     threads: 0
+    # Of the detector. `float` uses CUDA if it is there. One of: int8, float.
+    precision: "int8"
 
     ## Policy node
     # `paper` needs a checkpoint, and is slow. One of: robot, paper.

@@ -12,8 +12,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from real_maps import read_map
 
+from scoa_ros.evaluation.bench.floors import read_map
 from scoa_ros.geometry.pose import length_of
 from scoa_ros.mapping.routes import Roadmap, clearance
 from scoa_ros.sim.episode import START_DISTANCE, SUCCESS_DISTANCE

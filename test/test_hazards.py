@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 import pytest
-from real_maps import read_map
 from staircases import kept_away
 
 from scoa_ros.dialogue.replies import Reply
+from scoa_ros.evaluation.bench.floors import read_map
 from scoa_ros.geometry.grid import FREE, LETHAL, Grid
 from scoa_ros.geometry.pose import Pose, length_of
 from scoa_ros.mapping.chart import Chart

@@ -6,7 +6,7 @@ from scoa_ros.errors import ScoaError
 from scoa_ros.files import shipped
 from scoa_ros.nodes import parameters
 from scoa_ros.settings import checked, read_yaml
-from scoa_ros.training.settings import PaperSettings, Settings
+from scoa_ros.training.settings import GuideSettings, PaperSettings, Settings
 
 
 def read(tmp_path, content):
@@ -17,6 +17,7 @@ def read(tmp_path, content):
 def test_the_shipped_files_list_every_default():
     assert read_yaml(shipped("config/robot.yaml")) == asdict(Settings())
     assert read_yaml(shipped("config/paper.yaml")) == asdict(PaperSettings())
+    assert read_yaml(shipped("config/guide.yaml")) == asdict(GuideSettings())
     on_a_robot = parameters.ON_A_ROBOT.values()
     defaults = {name: value for kind in on_a_robot for name, value in asdict(kind()).items()}
     assert parameters.read_file(shipped("config/params.yaml")) == defaults

@@ -264,6 +264,7 @@ def parser() -> argparse.ArgumentParser:
     add("--policy", choices=generators, default="scoa", help="who writes them")
     add = command(evaluate, "seeing", "score the detector on labelled panoramas", "--models")
     add("--data", type=Path, required=True, metavar="DIR", help="pictures and labels.json")
+    add("--precision", choices=("int8", "float"), default="int8", help="default: %(default)s")
 
     add = command(
         commands, "reproduce", "train and score the paper's tables", "--data", "--features"
@@ -272,11 +273,8 @@ def parser() -> argparse.ArgumentParser:
     add("--config", default="paper", metavar="paper|FILE", help="the settings that they change")
     add("--out", type=Path, required=True, metavar="DIR")
 
-    command(
-        commands,
-        "bench",
-        "measure speed and memory beside the paper's pipeline",
-        "--checkpoint",
-        "--models",
-    )
+    about = "measure speed and memory beside the paper's pipeline"
+    add = command(commands, "bench", about, "--checkpoint", "--models")
+    add("--all", action="store_true", help="also the nodes, each command, and other input sizes")
+    add("--maps", type=Path, metavar="DIR", help="as --all, with decisions on these maps too")
     return top

@@ -53,7 +53,7 @@ def _seeing(arguments: Namespace) -> dict[str, Any]:
     from scoa_ros.perception.detector import Detector
 
     labelled = seeing.read_labels(arguments.data)
-    return seeing.evaluate(labelled, Detector(arguments.models))
+    return seeing.evaluate(labelled, Detector(arguments.models, precision=arguments.precision))
 
 
 def _houses(arguments: Namespace) -> dict[str, Any]:

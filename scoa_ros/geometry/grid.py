@@ -29,7 +29,9 @@ class Grid:
         return local[..., 1], local[..., 0]
 
     def centre(self, rows: Ints, columns: Ints) -> Floats:
-        return self.origin.place((np.stack([columns, rows], axis=-1) + 0.5) * self.resolution)
+        turn = self.resolution * np.exp(1j * self.origin.yaw)
+        points = np.asarray((columns + 0.5 + (rows + 0.5) * 1j) * turn + complex(*self.origin[:2]))
+        return points[..., None].view(float)
 
     def around(self, point: Floats, reach: float) -> "Grid":
         """The part that lies within a square about `point`."""

@@ -30,9 +30,9 @@ class Chart:
         self._free = (costmap.cells >= FREE) & (costmap.cells < INSCRIBED)
         # Nav2 does not inflate keep-out zones, and the roadmap would step over a thin one.
         self._free &= clearance(costmap.cells == LETHAL, costmap.resolution) > _THINNEST
-        rows, columns = np.nonzero(self._free)
-        far = length_of(costmap.centre(rows, columns) - centre) > radius
-        self._free[rows[far], columns[far]] = False
+        x, y = costmap.origin.inverse().place(centre)
+        along, across = ((np.arange(n) + 0.5) * costmap.resolution for n in self._free.shape)
+        self._free &= (across - x) ** 2 <= radius**2 - (along[:, None] - y) ** 2
         self.roadmap = Roadmap(costmap.with_cells(self._free))
         if not len(self.roadmap.points):
             raise ScoaError(

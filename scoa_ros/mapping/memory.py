@@ -4,9 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from scoa_ros.arrays import Floats, Ints, Mask
 from scoa_ros.geometry.grid import Grid, Scan
@@ -25,6 +26,8 @@ MAX_PLACES = 96
 """Only the nearest are weighed. The others get their turn as these are used up."""
 _SMALLEST_PLACE, _SMALLEST_FRONTIER, _SMALLEST_REST = 25, 5, 45
 """Roadmap nodes, each a hundredth of a square metre."""
+_MOST_NODES = 30_000
+"""Of a large floor, only so much of the nearest is made into places."""
 _SAME_THING = 0.25
 
 
@@ -92,7 +95,8 @@ class Memory:
     def seen_from(self, points: Floats, slack: float = 0.0) -> Floats:
         """Metres to the nearest panorama that shows each point, or `SIGHT`."""
         nearest = np.full(points.shape[:-1], SIGHT)
-        for sight in self.sights:
+        flat, spots = points.reshape(-1, 2), np.reshape([s.pose[:2] for s in self.sights], (-1, 2))
+        for sight in compress(self.sights, KDTree(flat).query(spots)[0] < SIGHT):
             nearest = np.minimum(nearest, _shown(sight, points, slack))
         return nearest
 
@@ -115,13 +119,20 @@ class Memory:
     def places(self, chart: Chart) -> Places:
         lengths = chart.routes_from(self.observations[-1].pose.point).lengths
         nodes = np.flatnonzero(np.isfinite(lengths))
-        seen_from = np.full(len(nodes), SIGHT)
-        for sight in reversed(self.sights):
-            seen_from = np.minimum(seen_from, _shown(sight, chart.points[nodes]))
-            left = seen_from > np.where(chart.frontier[nodes], 1.0, SCOURED)
-            nodes, seen_from = nodes[left], seen_from[left]
+        seen_from = np.full(len(lengths), SIGHT)
+        for sight in self.sights:
+            near = chart.roadmap.within(sight.pose.point, SEARCHED)
+            seen_from[near] = np.minimum(seen_from[near], _shown(sight, chart.points[near]))
         for point in self.tried:
-            left = length_of(chart.points[nodes] - point) > 0.6
+            seen_from[chart.roadmap.within(point, 0.6)] = 0
+        nodes = nodes[seen_from[nodes] > np.where(chart.frontier[nodes], 1.0, SCOURED)]
+        seen_from = seen_from[nodes]
+        if len(nodes) > _MOST_NODES:
+            left = np.sort(
+                np.argpartition(lengths[nodes] - 1e3 * (seen_from > SEARCHED), _MOST_NODES)[
+                    :_MOST_NODES
+                ]
+            )
             nodes, seen_from = nodes[left], seen_from[left]
 
         unsearched = (seen_from > SEARCHED) | (chart.frontier[nodes] > 0)

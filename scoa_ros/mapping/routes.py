@@ -56,6 +56,9 @@ class Roadmap:
     def nearest(self, points: Floats) -> Ints:
         return np.asarray(self._tree.query(points)[1])
 
+    def within(self, point: Floats, reach: float) -> Ints:
+        return np.array(self._tree.query_ball_point(point, reach, return_sorted=False), int)
+
     def borders(self, nodes: Ints, reach: float) -> Ints:
         """The pairs of these nodes whose nearest floor meets, as indices into them."""
         owners = dijkstra(

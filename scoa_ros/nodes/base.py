@@ -7,6 +7,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -15,7 +16,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import InvalidTopicNameException
-from rclpy.executors import SingleThreadedExecutor
+from rclpy.executors import SingleThreadedExecutor, TimeoutException
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
@@ -28,6 +29,7 @@ T = TypeVar("T")
 N = TypeVar("N", bound="ScoaNode")
 Json = dict[str, Any]
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_NAP, _MOST_CALLBACKS = 0.125, 40
 _RCLPY_OWN = ("use_sim_time", "qos_overrides.", "start_type_description_service")
 
 
@@ -70,9 +72,9 @@ class ScoaNode(Node):
 
         self.create_subscription(String, topic, receive, qos)
 
-    def every(self, seconds: float, work: Callable[[], None]) -> None:
+    def every(self, seconds: float, work: Callable[[], None]) -> Any:
         """By the wall clock, since simulated time may stand still."""
-        self.create_timer(seconds, work, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        return self.create_timer(seconds, work, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def diagnose(self, health: Callable[[], tuple[str, Json]]) -> None:
         """Publishes on /diagnostics what `health` gives: a problem or none, and some figures."""
@@ -106,6 +108,10 @@ class ScoaNode(Node):
         thread.start()
         return thread
 
+    def is_idle(self) -> bool:
+        """While it is, messages are taken in batches, which costs a fraction of the CPU."""
+        return False
+
     def finish(self) -> None:
         """Called after a signal, while messages still flow."""
 
@@ -113,18 +119,20 @@ class ScoaNode(Node):
 def spin(make: Callable[[], N], arguments: list[str] | None = None) -> N:
     """Runs a node until it stops or is signalled. rclpy's own handlers would cut it off first."""
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
-    node, executor = make(), SingleThreadedExecutor()
+    node, executor, ended = make(), SingleThreadedExecutor(), threading.Event()
     signalled: list[int] = []
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, lambda number, _: signalled.append(number))
     executor.add_node(node)
-    spinner = node.in_background(executor.spin)
+    spinner = node.in_background(lambda: _serve(node, executor, ended))
     while not (signalled or node.stopping.wait(0.05)):
         pass
     node.stopping.set()
     node.finish()
-    executor.shutdown(1)
+    ended.set()
+    executor.wake()
     spinner.join(1)
+    executor.shutdown(1)
     for action in list(node.waitables):  # They would keep DDS's shared memory from being freed.
         action.destroy()
     node.destroy_node()
@@ -132,6 +140,27 @@ def spin(make: Callable[[], N], arguments: list[str] | None = None) -> N:
     if node.failure:
         raise node.failure
     return node
+
+
+def _serve(node: ScoaNode, executor: SingleThreadedExecutor, ended: threading.Event) -> None:
+    while not ended.is_set():
+        if not node.is_idle():
+            executor.spin_once(_NAP)
+        elif not ended.wait(_NAP):
+            # The executor would set its wait up afresh for each message.
+            for subscription in list(node.subscriptions):
+                for _ in range(subscription.qos_profile.depth):
+                    if not (
+                        taken := subscription.handle.take_message(
+                            subscription.msg_type, subscription.raw
+                        )
+                    ):
+                        break
+                    subscription.callback(taken[0])
+            with suppress(TimeoutException):
+                for _ in range(_MOST_CALLBACKS):
+                    (handler := executor.wait_for_ready_callbacks(0)[0])()
+                    handler.result()
 
 
 def main(make: Callable[[], ScoaNode]) -> None:

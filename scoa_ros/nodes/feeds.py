@@ -86,6 +86,8 @@ class Feed:
     def _match(self) -> None:
         """Asks for all that the publishers offer. More would get nothing, and less would lose
         most large messages and all latched ones."""
+        if time.monotonic() - self.arrived < 0.5:
+            return
         offers = self._node.get_publishers_info_by_topic(self.topic)
         if not (offers := [offer for offer in offers if offer.topic_type in self._kinds]):
             return
@@ -115,22 +117,21 @@ def on_transforms(
     node: ScoaNode, odometry: Feed, moving: Callable, fixed: Callable, *, raw: bool = False
 ) -> None:
     """Subscribes to /tf and /tf_static, once the odometry shows that the robot is up."""
-    subscriptions: list[Any] = []
 
     def subscribe() -> None:
-        if subscriptions or odometry.problem(math.inf):
+        if odometry.problem(math.inf):
             return
         # Under a namespace Nav2 remaps /tf to tf, and /tf may then be another robot's.
         for topic in filter(node.count_publishers, [node.resolve_topic_name("tf"), "/tf"]):
             latest = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
             latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
             listen = partial(node.create_subscription, TFMessage, raw=raw)
-            subscriptions.extend(
-                [listen(topic, moving, latest), listen(f"{topic}_static", fixed, latched)]
-            )
+            listen(topic, moving, latest)
+            listen(f"{topic}_static", fixed, latched)
+            timer.cancel()
             return
 
-    node.every(0.25, subscribe)
+    timer = node.every(0.25, subscribe)
 
 
 def odometry_from(raw: bytes, settings: parameters.Base) -> Odometry:

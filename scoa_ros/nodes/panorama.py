@@ -31,6 +31,8 @@ from scoa_ros.perception.stitching import widest_gap
 
 _NICENESS = 5
 """Of the threads that compute, so that Nav2 keeps its rate when every core is busy."""
+_WAKEFUL = 20.0
+"""Seconds after a request."""
 
 
 def detector_for(settings: parameters.Panorama) -> Detector:
@@ -40,7 +42,10 @@ def detector_for(settings: parameters.Panorama) -> Detector:
     # On Linux a thread has its own niceness, and passes it on to those that it starts.
     with ThreadPoolExecutor(initializer=os.nice, initargs=(_NICENESS,)) as pool:
         return pool.submit(
-            Detector, Path(settings.models) if settings.models else None, threads
+            Detector,
+            Path(settings.models) if settings.models else None,
+            threads,
+            settings.precision,
         ).result()
 
 
@@ -52,6 +57,7 @@ class PanoramaNode(ScoaNode):
         self._steps: list[list[Exposure]] = []
         self._lookout, self._added = Lookout(self._detector, []), 0
         self._figures: Json = {}
+        self._asked = -math.inf
         kinds = {
             "info": CameraInfo,
             "depth": Image,
@@ -78,6 +84,9 @@ class PanoramaNode(ScoaNode):
         self.diagnose(lambda: (self._problem(), self._figures))
         self.in_background(self._serve)
 
+    def is_idle(self) -> bool:
+        return time.monotonic() - self._asked > _WAKEFUL
+
     def _problem(self) -> str:
         return next(iter(self._cameras.problems()), "")
 
@@ -85,7 +94,7 @@ class PanoramaNode(ScoaNode):
         os.nice(_NICENESS)
         answer: Json = {"id": None}
         while True:
-            request = self._requests.get()
+            request, self._asked = self._requests.get(), math.inf
             if request["id"] != answer["id"]:
                 jobs = {"finish": self._finish, "glance": self._glance, "recall": self._recall}
                 try:
@@ -98,6 +107,7 @@ class PanoramaNode(ScoaNode):
             self._answer(answer)
             self._detector.learn(request["target"])  # These two while the robot turns.
             self._catch_up()
+            self._asked = time.monotonic()
 
     def _catch_up(self) -> None:
         exposures = [exposure for step in self._steps for exposure in step]

@@ -94,6 +94,9 @@ class Output:
 @dataclass(frozen=True)
 class Panorama(Base, Cameras, Lidar, Pretrained):
     threads: int = setting(0, "For the detector. 0 leaves Nav2 one core in four.", 0, 256)
+    precision: str = setting(
+        "int8", "Of the detector. `float` uses CUDA if it is there.", "int8", "float"
+    )
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
+from threadpoolctl import threadpool_limits
 from visualization_msgs.msg import MarkerArray
 
 from scoa_ros.errors import CancelledError, ScoaError
@@ -38,6 +39,7 @@ class PolicyNode(ScoaNode):
         self._settings = settings = self.read_parameters(parameters.Policy)
         if settings.policy == "robot":
             torch.set_num_threads(1)
+            threadpool_limits(1)
         weights, models = (
             Path(name) if name else None for name in (settings.checkpoint, settings.models)
         )
@@ -64,6 +66,9 @@ class PolicyNode(ScoaNode):
         self.every(0.25, self._announce)
         self.diagnose(self._health)
         self._worker = self.in_background(self._work)
+
+    def is_idle(self) -> bool:
+        return self._status["state"] == "idle" and not self._next
 
     def finish(self) -> None:
         self._cancel("I am being shut down.")

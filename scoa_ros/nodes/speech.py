@@ -9,7 +9,6 @@ from scoa_ros.dialogue.replies import Reply
 from scoa_ros.guide.requests import Request
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
-from scoa_ros.nodes.waiting import poll
 from scoa_ros.speech.audio import Audio
 from scoa_ros.speech.conversation import ask, calls_the_robot, hear_out, requested, rest_of_talk
 
@@ -62,7 +61,7 @@ class SpeechNode(ScoaNode):
                 self._overhear()
             else:
                 self._audio.close()
-                poll(lambda: self._searching or self._superseded(), 10)
+                self.stopping.wait(0.1)
         self._audio.close()
 
     def _put(self, line: Json) -> None:

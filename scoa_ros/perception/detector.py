@@ -49,20 +49,22 @@ class Notes:
 
 
 class Detector:
-    def __init__(self, models: Path | None = None, threads: int = 0) -> None:
+    def __init__(
+        self, models: Path | None = None, threads: int = 0, precision: str = "int8"
+    ) -> None:
         """`threads` of 0 uses every core."""
-        self.models, self._surveyor = models, Surveyor(models, threads)
-        self._examiner = Examiner(models, threads)
+        self.models, self._surveyor = models, Surveyor(models, threads, precision)
+        self._examiner = Examiner(models, threads, precision)
         self._rivals: dict[str, Mask] = {}
 
     def embedding(self, name: str) -> Floats:
         return self._surveyor.words[singular(name)]
 
-    def learn(self, name: str) -> None:
-        """Works out a name's embeddings ahead of its first panorama."""
-        self.embedding(name)
-        for wording in singular(name), *in_other_colours(singular(name)):
-            _ = self._examiner.words[wording]
+    def learn(self, *names: str) -> None:
+        """Works out their embeddings in one go, ahead of their first panorama."""
+        ones = list(map(singular, names))
+        self._surveyor.words.learn(ones)
+        self._examiner.words.learn([*ones, *(w for one in ones for w in in_other_colours(one))])
 
     def detect(self, panorama: Panorama, labels: Sequence[str]) -> list[Sighting]:
         """Sightings and glimpses of each label. Those of one do not depend on the others."""
@@ -100,6 +102,7 @@ class Detector:
         return [replace(s, range=seen.shapes.range_of(s.heading, s.elevation)) for s in found]
 
     def _candidates(self, shapes: Shapes, labels: Sequence[str]) -> list[tuple[str, int]]:
+        self.learn(*labels)
         return [
             (label, box)
             for label in dict.fromkeys(labels)

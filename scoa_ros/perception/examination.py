@@ -8,9 +8,9 @@ from scipy.ndimage import zoom
 from scoa_ros.arrays import Floats
 from scoa_ros.perception.panorama import Panorama
 from scoa_ros.perception.survey import band
+from scoa_ros.perception.towers import tower_for
 from scoa_ros.perception.words import SIGLIP, Words
 from scoa_ros.pretrained.store import converted
-from scoa_ros.pretrained.tower import Tower
 
 SHARP, QUICK = 12, 8
 """Patches along a crop's side, of SigLIP's own 14. A quick look costs under half of a sharp one."""
@@ -18,10 +18,10 @@ _PATCH, _BATCH = 16, 6
 
 
 class Examiner:
-    def __init__(self, models: Path | None, threads: int) -> None:
+    def __init__(self, models: Path | None, threads: int, precision: str) -> None:
         folder = converted(SIGLIP, models)
         self.words = Words(SIGLIP, folder, threads)
-        self._tower = Tower(folder / "image.xml", threads, int8_activations=True)
+        self._tower = tower_for(SIGLIP, models, threads, precision)
         full = np.load(folder / "positions.npy")
         self._positions = {
             side: zoom(full, (*[side / len(full)] * 2, 1), order=1, grid_mode=True, mode="nearest")

@@ -1,5 +1,6 @@
 """Writes the image and text towers of OWL-ViT or SigLIP. `pretrained.store` runs this."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,9 @@ def _owl_vit_image(model: Any, tiles: Tensor, positions: Tensor) -> tuple[Tensor
         transformers.image_utils.OPENAI_CLIP_MEAN,
         transformers.image_utils.OPENAI_CLIP_STD,
     )
-    pixels = (tiles.float() / 255 - torch.tensor(mean)) / torch.tensor(spread)
+    pixels = (tiles.float() / 255 - torch.tensor(mean, device=tiles.device)) / torch.tensor(
+        spread, device=tiles.device
+    )
     vision, head = model.owlvit.vision_model, model.class_head
     embed = vision.embeddings
     patches = embed.patch_embedding(pixels.permute(0, 3, 1, 2)).flatten(2).transpose(1, 2)
@@ -38,31 +41,37 @@ def _owl_vit_text(model: Any, tokens: Tensor) -> Tensor:
     return normalize(model.owlvit.text_projection(model.owlvit.text_model(tokens)[1]), dim=-1)
 
 
-def _siglip_image(model: Any, crops: Tensor, positions: Tensor) -> Tensor:
+def _siglip_image(model: Any, crops: Tensor, positions: Tensor) -> tuple[Tensor, ...]:
     vision, pixels = model.vision_model, crops.permute(0, 3, 1, 2).float() / 127.5 - 1
     tokens = vision.embeddings.patch_embedding(pixels).flatten(2).transpose(1, 2) + positions
     tokens = vision.post_layernorm(vision.encoder(inputs_embeds=tokens)[0])
-    return normalize(vision.head(tokens), dim=-1) * model.logit_scale.exp()
+    return (normalize(vision.head(tokens), dim=-1) * model.logit_scale.exp(),)
 
 
 def _siglip_text(model: Any, tokens: Tensor) -> Tensor:
     return normalize(model.text_model(tokens)[1], dim=-1)
 
 
+def image_tower(repository: str, origin: str) -> tuple[Any, Callable[..., tuple[Tensor, ...]]]:
+    if repository == OWL_VIT.repository:
+        return transformers.OwlViTForObjectDetection.from_pretrained(origin), _owl_vit_image
+    return transformers.SiglipModel.from_pretrained(origin), _siglip_image
+
+
 def _export(repository: str, origin: str, folder: Path) -> None:
     source = OWL_VIT if repository == OWL_VIT.repository else SIGLIP
+    model, image = image_tower(repository, origin)
     if source is OWL_VIT:
-        model: Any = transformers.OwlViTForObjectDetection.from_pretrained(origin)
-        positions = model.owlvit.vision_model.embeddings.position_embedding.weight[1:]
-        np.save(folder / "positions.npy", positions.unflatten(0, (24, 24)).numpy())
-        example = [torch.zeros(2, 64, 96, 3, dtype=torch.uint8), torch.zeros(6, 768)]
-        save(model, _owl_vit_image, example, folder / "image.xml")
+        positions, side, patch = (
+            model.owlvit.vision_model.embeddings.position_embedding.weight[1:],
+            24,
+            32,
+        )
     else:
-        model = transformers.SiglipModel.from_pretrained(origin)
-        positions = model.vision_model.embeddings.position_embedding.weight
-        np.save(folder / "positions.npy", positions.unflatten(0, (14, 14)).numpy())
-        example = [torch.zeros(2, 32, 48, 3, dtype=torch.uint8), torch.zeros(6, 768)]
-        save(model, _siglip_image, example, folder / "image.xml")
+        positions, side, patch = model.vision_model.embeddings.position_embedding.weight, 14, 16
+    np.save(folder / "positions.npy", positions.unflatten(0, (side, side)).numpy())
+    example = [torch.zeros(2, 2 * patch, 3 * patch, 3, dtype=torch.uint8), torch.zeros(6, 768)]
+    save(model, image, example, folder / "image.xml")
 
     text, length, pad = (_owl_vit_text, 16, 0) if source is OWL_VIT else (_siglip_text, 64, 1)
     save(model, text, [torch.ones(2, length, dtype=torch.int64)], folder / "text.xml")

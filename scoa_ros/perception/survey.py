@@ -13,9 +13,9 @@ from scoa_ros.arrays import Floats, Image, Ints
 from scoa_ros.geometry.pose import wrap
 from scoa_ros.perception.panorama import HEADINGS, Panorama
 from scoa_ros.perception.shapes import Shapes
+from scoa_ros.perception.towers import tower_for
 from scoa_ros.perception.words import OWL_VIT, Words
 from scoa_ros.pretrained.store import converted
-from scoa_ros.pretrained.tower import Tower
 
 TILES = 3
 LOWEST, HIGHEST = math.radians(-50), math.radians(40)
@@ -43,10 +43,10 @@ def band(panorama: Panorama) -> tuple[float, float]:
 
 
 class Surveyor:
-    def __init__(self, models: Path | None, threads: int) -> None:
+    def __init__(self, models: Path | None, threads: int, precision: str) -> None:
         folder = converted(OWL_VIT, models)
         self.words = Words(OWL_VIT, folder, threads)
-        self._tower = Tower(folder / "image.xml", threads, int8_activations=True)
+        self._tower = tower_for(OWL_VIT, models, threads, precision)
         self._positions = np.load(folder / "positions.npy")
 
     def propose(self, panorama: Panorama, done: list[Tile], *, whole: bool = True) -> Shapes:

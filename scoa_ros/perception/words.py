@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -46,14 +47,20 @@ class Words:
     def __init__(self, source: Seer, folder: Path, threads: int) -> None:
         self._prompts = source.prompts
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tower = Tower(folder / "text.xml", threads)
+        self._load = partial(Tower, folder / "text.xml", threads)
         self.everyday: Floats = np.load(folder / "everyday.npy")
         self._known = dict(zip(source.embedded, self.everyday, strict=True))
 
     def __getitem__(self, name: str) -> Floats:
-        if name not in self._known:
-            self._known[name] = embed_name(name, self._prompts, self._tokenizer, self._tower)
+        self.learn([name])
         return self._known[name]
+
+    def learn(self, names: Iterable[str]) -> None:
+        """The tower is let go afterwards: it takes 150 MB, and is wanted once in a search."""
+        tower = cache(self._load)
+        for name in names:
+            if name not in self._known:
+                self._known[name] = embed_name(name, self._prompts, self._tokenizer, tower())
 
 
 def embeddings_of(names: Iterable[str], models: Path | None) -> dict[str, Floats]:
@@ -62,7 +69,8 @@ def embeddings_of(names: Iterable[str], models: Path | None) -> dict[str, Floats
     known = load_file(file) if (file := folder / "names.safetensors").exists() else {}
     if lacking := [name for name in dict.fromkeys(map(singular, wanted)) if name not in known]:
         words = Words(OWL_VIT, folder, 0)
-        known |= {name: words[name] for name in tqdm(lacking, desc="Embedding names", unit="name")}
+        words.learn(tqdm(lacking, desc="Embedding names", unit="name"))
+        known |= {name: words[name] for name in lacking}
         write_atomically(file, save(known))
     return {name: known[singular(name)] for name in wanted}
 

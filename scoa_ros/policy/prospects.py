@@ -1,8 +1,10 @@
 """Where the target may be in a house: unvisited places and leads, described for the policy."""
 
 import math
+from itertools import compress
 
 import numpy as np
+from scipy.spatial import KDTree
 from scipy.special import logit
 
 from scoa_ros.arrays import Floats, Ints, Mask
@@ -72,7 +74,8 @@ class Prospects:
         for seen in memory.observations[-1].sightings:
             slot = nearest_view(seen.heading, seen.elevation), labels.index(seen.label)
             views[slot] = max(views[slot], seen.score)
-        for mark in memory.landmarks:
+        marks = np.reshape([mark.point for mark in memory.landmarks], (-1, 2))
+        for mark in compress(memory.landmarks, KDTree(self._things).query(marks)[0] < SIGHT):
             same_room = 0.25 + 0.75 * mark.sight.reaches(points, slack=0.3)
             closeness = mark.score * same_room * np.exp(-length_of(self._things - mark.point) / 3)
             column = nearby[:, labels.index(mark.label)]

@@ -30,6 +30,11 @@ def save(model: Any, forward: Callable[..., Any], example: list[torch.Tensor], p
     openvino.save_model(graph, path, compress_to_fp16=False)
 
 
+def downloaded(repository: str, revision: str) -> str:
+    files = ["*.json", "*.txt", "*.safetensors"]
+    return str(snapshot_download(repository, revision=revision, allow_patterns=files))
+
+
 def main(export: Callable[[str, str, Path], None]) -> None:
     """Calls `export` with the repository's name, the folder of its files and the one to fill."""
     repository, revision, origin, out = sys.argv[1:]
@@ -40,8 +45,7 @@ def main(export: Callable[[str, str, Path], None]) -> None:
     try:
         if not origin:
             print(f"Downloading {repository}, once.")
-            files = ["*.json", "*.txt", "*.safetensors"]
-            origin = snapshot_download(repository, revision=revision, allow_patterns=files)
+            origin = downloaded(repository, revision)
         step = f"convert the model in {origin}. Fetch all the files of {repository} again"
         print(f"Converting {repository} to int8, once.", flush=True)
         export(repository, origin, Path(out))

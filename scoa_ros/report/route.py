@@ -35,6 +35,7 @@ def picture(home: Home, guidance: Guidance) -> bytes:
     grid = home.chart.costmap.trimmed(home.chart.costmap.cells != UNKNOWN)
     zoom = min(_PIXELS_A_METRE * grid.resolution, _WIDEST / max(grid.cells.shape))
     image = cv2.cvtColor(cv2.resize(shaded(grid), None, fx=zoom, fy=zoom), cv2.COLOR_GRAY2BGR)
+    image = np.pad(image, ((0, 0), (0, 100), (0, 0)), constant_values=255)  # For the labels.
 
     def pixels(points: Floats | list[Any]) -> Ints:
         local = grid.origin.inverse().place(np.asarray(points)) / grid.resolution * zoom

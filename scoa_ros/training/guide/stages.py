@@ -36,6 +36,7 @@ def train_guide(data: Data, out: Path, settings: GuideSettings, models: Path | N
     if not (trips and dialogues):
         raise ScoaError(f"{data.root} lacks R2R or WAY in its training houses. See docs/guide.md.")
     torch.manual_seed(settings.seed)
+    torch.set_num_threads(1)  # Its tensors are too small to share, and results are then the same.
     trained, meanings = _untrained(data, trips).eval(), Meanings(models)
     if state:
         trained.load_state_dict(state["weights"])

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -15,7 +15,7 @@ import torch
 from scoa_ros.geometry.camera import Frame
 from scoa_ros.geometry.grid import Grid, Scan
 from scoa_ros.geometry.pose import Pose
-from scoa_ros.perception.detector import Detector, prepared
+from scoa_ros.perception.detector import Detector
 from scoa_ros.perception.observing import Lookout
 from scoa_ros.perception.stitching import stitch
 from scoa_ros.policy import checkpoint
@@ -27,24 +27,34 @@ from scoa_ros.sim.renderer import Renderer
 
 HOUSES = range(1_500_000, 1_500_006)
 
-_Scene = tuple[str, list[Frame], Pose, Scan, Pose, Grid]
+
+class Scene(NamedTuple):
+    target: str
+    frames: list[Frame]
+    base: Pose
+    scan: Scan
+    map_from_odom: Pose
+    costmap: Grid
 
 
-def bench(weights: Path | None, models: Path | None) -> dict[str, float]:
-    checkpoint.load(weights)
-    prepared(models)
-    scenes = [_scene(seed) for seed in HOUSES]
+def beside_the_paper(
+    scenes: list[Scene], weights: Path | None, models: Path | None
+) -> dict[str, float]:
     print("Timing the robot's pipeline.", file=sys.stderr)
     ours = _alone(_time_ours, scenes, weights, models)
     print("Timing the paper's pipeline, which takes up to a minute.", file=sys.stderr)
-    paper = _alone(_time_paper, scenes[0][1])
-    figures = {
+    paper = _alone(_time_paper, scenes[0].frames)
+    return {
         **ours,
         "paper_panorama_s": paper,
         "speed_up": paper / ours["panorama_s"],
+        "last_frame_speed_up": paper / ours["last_frame_to_goal_s"],
         "cores": len(os.sched_getaffinity(0)),
     }
-    return {name: round(value, 3) for name, value in figures.items()}
+
+
+def peak_megabytes(process: int) -> float:
+    return int(Path(f"/proc/{process}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def _alone(work: Callable[..., Any], *arguments: Any) -> Any:
@@ -53,15 +63,17 @@ def _alone(work: Callable[..., Any], *arguments: Any) -> Any:
         return pool.submit(work, *arguments).result()
 
 
-def _scene(seed: int) -> _Scene:
+def scene_of(seed: int) -> Scene:
     episode = Episode.generate(seed)
     body = episode.body()
     renderer = Renderer(episode.house)
     frames = [photograph(renderer, *stance) for stance in turning(body)]
-    return episode.target, frames, body.odometry, body.scan(), body.map_from_odom, body.costmap()
+    return Scene(
+        episode.target, frames, body.odometry, body.scan(), body.map_from_odom, body.costmap()
+    )
 
 
-def _time_ours(scenes: list[_Scene], weights: Path | None, models: Path | None) -> dict[str, float]:
+def _time_ours(scenes: list[Scene], weights: Path | None, models: Path | None) -> dict[str, float]:
     torch.set_num_threads(1)
     began = time.perf_counter()
     detector, policy = Detector(models), Scoa(checkpoint.load(weights))
@@ -80,14 +92,13 @@ def _time_ours(scenes: list[_Scene], weights: Path | None, models: Path | None) 
         agent.observe(seen.placed(map_from_odom), costmap)
         agent.decide()
         seconds.append((time.perf_counter() - began, time.perf_counter() - last))
-    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
     typical, after = np.mean(seconds[1:], axis=0)
     return {
         "panorama_s": typical,
         "last_frame_to_goal_s": after,
         "first_panorama_s": seconds[0][0],
         "load_s": loading,
-        "peak_memory_mb": int(status["VmHWM"].split()[0]) / 1024,
+        "peak_memory_mb": peak_megabytes(os.getpid()),
     }
 
 

@@ -1,0 +1,1 @@
+"""`scoa bench`: speed and memory."""
