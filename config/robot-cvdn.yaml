@@ -2,4 +2,4 @@
 iterations: 16
 searches: 128
 epochs: 4
-questions: 5.4
+questions: 3.6

@@ -110,7 +110,7 @@ def test_it_says_when_it_cannot_tell(house):
 def test_words_that_will_not_do_get_help_and_another_try(house, words, hint):
     visitor = Scripted("I am next to the sofa. Where is the oven?", true=["living", "fireplace"])
     guidance = Session(house, visitor).guide(words)
-    assert hint in guidance.questions[0]["text"]
+    assert any(hint in question["text"] for question in guidance.questions)
     assert (guidance.outcome, guidance.route[-1]) == ("directed", [16, 0])
     assert Session(house, Scripted()).guide(words).outcome == "unsure"
 

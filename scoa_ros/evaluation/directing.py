@@ -29,7 +29,7 @@ def evaluate(data: Data, trips: list[Trip], trained: Trained, policy: str) -> di
     ]
     ours = _followed(terrain, list(zip(trips, texts, strict=True)), trained)
     theirs = _followed(terrain, [(t, text) for t in trips for text in t.instructions], trained)
-    names = "success", "oracle_success", "spl", "error", "words"
+    names = "success", "oracle_success", "spl", "error", "words", "turns"
     columns = {name: [episode[name] for episode in ours] for name in names}
     columns |= {f"human_{name}": [episode[name] for episode in theirs] for name in names}
     return summarised(columns) | {"episodes": ours}
@@ -75,6 +75,7 @@ def _followed(
                     "oracle_success": bool(left.min() < NEAR),
                     "spl": float((left[-1] < NEAR) * left[0] / max(left[0], walked, 1e-9)),
                     "error": float(left[-1]),
+                    "turns": text.lower().split().count("turn"),
                     "words": len([word for word in text.split() if word not in ".,"]),
                 }
             )

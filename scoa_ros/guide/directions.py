@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from scoa_ros.arrays import Floats
@@ -12,7 +13,7 @@ from scoa_ros.guide.lexicon import ROOMS, STEERED_BY, THINGS
 from scoa_ros.guide.routes import TURN
 
 MAX_WORDS = 60
-_SEEN, _PACE, _STEEP = 0.5, 0.7, 0.25
+_SEEN, _PACE, _STEEP, _WIGGLE = 0.5, 0.7, 0.25, 0.4
 _MORE = "Ask me again from there."
 
 
@@ -36,7 +37,7 @@ def describe(atlas: Atlas, route: list[int], *, facing: float | None = None) -> 
         opening, route, facing = _orientation(atlas, route)
     legs = _legs(atlas, route)
     for detail in 2, 1, 0:
-        steps = [*opening, *_steps(atlas, legs, facing, detail), _stop(atlas, route[-1], detail)]
+        steps = [*opening, *_steps(atlas, legs, facing, detail), _stop(atlas, legs[-1], detail)]
         if _words(steps) <= MAX_WORDS:
             return steps
     steps = [*opening, *_steps(atlas, legs, facing, 1)]
@@ -78,12 +79,16 @@ def _orientation(atlas: Atlas, route: list[int]) -> tuple[list[str], list[int], 
 def _legs(atlas: Atlas, route: list[int]) -> list[_Leg]:
     points = atlas.positions[route]
     spans = np.diff(points, axis=0)
-    bearings, lengths = angle_of(spans), length_of(spans)
+    lengths = length_of(spans)
     climbs = np.sign(spans[:, 2]) * (np.abs(spans[:, 2]) > _STEEP * lengths)
-    firsts = [0]
+    # A wiggle between places is no turn to a person who walks freely.
+    flat = points[:, :2].astype(np.float32)
+    corners = cv2.approxPolyDP(flat, _WIGGLE, closed=False)[:, 0]
+    bends, firsts = (flat[:, None] == corners).all(axis=-1).any(axis=1), [0]
     for step in range(1, len(spans)):
-        so_far = angle_of(points[step] - points[firsts[-1]])
-        if abs(wrap(bearings[step] - so_far)) > TURN or climbs[step] != climbs[step - 1]:
+        following = step + 1 + int(np.append(bends[step + 1 : -1], True).argmax())
+        before, after = angle_of(points[[step, following]] - points[[firsts[-1], step]])
+        if (bends[step] and abs(wrap(after - before)) > TURN) or climbs[step] != climbs[step - 1]:
             firsts.append(step)
     return [
         _Leg(
@@ -109,6 +114,8 @@ def _steps(atlas: Atlas, legs: list[_Leg], facing: float, detail: int) -> list[s
             parts.append(f"into the {entered}")
         elif room and not entered and not leg.climbs and detail:
             parts.append(f"out of the {room}")
+        elif room and not leg.climbs and leg.metres > 3 and detail > 1:
+            parts.append(f"{'down' if room == 'hallway' else 'through'} the {room}")
         if towards and (detail > 1 or (detail and len(parts) == 1)):
             parts.append(f"towards the {towards}")
             named.add(towards)
@@ -130,8 +137,11 @@ def _passed(atlas: Atlas, leg: _Leg, but: set[str]) -> tuple[str, str] | None:
     return None
 
 
-def _stop(atlas: Atlas, place: int, detail: int) -> str:
-    where = spot(atlas, place) or "there"
+def _stop(atlas: Atlas, last: _Leg, detail: int) -> str:
+    where, ahead = spot(atlas, last.places[-1]), _best(atlas.facing(last.places[-1], last.bearing))
+    if "next to" not in where and ahead:
+        where = ", ".join(filter(None, [where, f"in front of the {ahead}"]))
+    where = where or "there"
     return f"Stop {where if detail else where.partition(',')[0]}."
 
 
