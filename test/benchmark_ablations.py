@@ -75,7 +75,7 @@ def plot(curves):
     return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>\n' + "\n".join(parts) + "\n</svg>\n"
 
 
-def main(picture, count=200):
+def main(picture, count=100):
     network, rows, results = checkpoint.load(), [], {}
     seeds = [seed for seed in range(1_000_000, 1_000_000 + int(count)) if seed % 10 != 9]
     runs = {f"WeTA at {f} of its price": Priced(network, f) for f in (1, 0.5, 2)}

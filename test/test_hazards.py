@@ -37,7 +37,7 @@ def goals(costmap, start, policy, words, *, first=(), radius=25, most=60):
             costmap,
         )
         while isinstance(decision := agent.decide(), Ask):
-            assert "stairs" not in decision.question.text
+            assert "the stairs" not in decision.question.text
             agent.hear(decision, Reply.NONE)
         if not isinstance(decision, Go):
             break

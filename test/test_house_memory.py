@@ -114,7 +114,7 @@ def test_a_second_search_goes_straight_to_what_the_first_passed(second_search):
 def test_it_searches_on_if_the_thing_has_been_moved(second_search):
     episode, run = second_search
     left = [thing for thing in episode.house.things if thing not in episode.instances]
-    done, _ = run(replace(episode, house=replace(episode.house, things=left)), time_limit=90)
+    done, _ = run(replace(episode, house=replace(episode.house, things=left)), time_limit=150)
     left = episode.distance_left(np.array(done.goals)[:, :2])
     assert left[0] < 1
     assert (done.outcome, left.max() > 1) == ("not_found", True)

@@ -95,8 +95,12 @@ def test_a_silence_is_none_and_a_reply_to_another_question_is_ignored(robot):
 
 
 def test_it_looks_ahead_while_it_drives_and_knows_the_house_next_time(robot):
-    robot.search("piano")
-    assert poll(lambda: sum("Panorama" in e for e in robot.status["events"]) > 3, 150)
+    glances = []
+    robot.node.create_subscription(String, "scoa/glance", glances.append, 10)
+    robot.search("giraffe")
+    assert poll(lambda: any("sightings" in glance.data for glance in glances), 90), robot.status
+    events = len(robot.status["events"])
+    assert poll(lambda: len(robot.status["events"]) > events, 60)
     first = robot.stop()
     assert first["glances"]
     robot.search("bed")

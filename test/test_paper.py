@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -195,9 +196,8 @@ def test_only_a_checkpoint_of_image_features_drives_the_robot(train, street, tmp
     episode, jpeg = Episode.generate(5), blobs().jpeg()
     body, features = episode.body(), np.random.default_rng(0).random((36, 2048), np.float32)
     features[:12] = features[24:] = 0
-    robot = SimulatedRobot(
-        body, lambda body, _: Observation(body.estimate, 0.9, [], features.any(1), {}, jpeg)
-    )
+    seen = Observation(body.estimate, 0.9, [], features.any(1), {}, jpeg)
+    robot = SimulatedRobot(body, SimpleNamespace(look=lambda *_: replace(seen, pose=body.estimate)))
     agent = PaperAgent("lamp", checkpoint.load_either(weights), lambda _: features)
     run = search(agent, robot, SimulatedPerson(episode, body)).to_json()
     assert "where I do not see the lamp" in run["reason"]

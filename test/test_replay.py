@@ -40,7 +40,7 @@ def test_camera_and_odometry_alone_show_where_the_bed_is(scoa, data, tmp_path):
     (seen,) = run["panoramas"]
     best = max((s for s in seen["sightings"] if s["label"] == "bed"), key=lambda s: s["score"])
     assert math.cos(seen["pose"][2] + math.radians(best["heading_deg"]) - bed) > math.cos(0.35)
-    assert math.cos(math.atan2(*run["goals"][0][1::-1]) - bed) > 0.5
+    assert math.cos(run["goals"][0][2] - bed) > 0.5
 
 
 def test_several_checkpoints_give_one_table(scoa, drive, tmp_path, monkeypatch):

@@ -122,6 +122,11 @@ class Lead:
         return self.rays[-1].remembered
 
     @property
+    def gone(self) -> bool:
+        """It has been looked for twice where it was, and nobody has said that it is there."""
+        return self.stale and self.visits >= 2 and True not in self.verdicts
+
+    @property
     def verdicts(self) -> list[bool]:
         """Replies about the place where it is now thought to be."""
         return [yes for point, yes in self.replies if length_of(point - self.point) < 0.6]

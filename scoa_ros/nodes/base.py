@@ -29,7 +29,7 @@ T = TypeVar("T")
 N = TypeVar("N", bound="ScoaNode")
 Json = dict[str, Any]
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-_NAP, _MOST_CALLBACKS = 0.125, 40
+_NAP, _MOST_CALLBACKS = 0.2, 40
 _RCLPY_OWN = ("use_sim_time", "qos_overrides.", "start_type_description_service")
 
 

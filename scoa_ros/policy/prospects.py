@@ -31,7 +31,7 @@ class Prospects:
         self._memory, self._chart, self._pose = memory, chart, memory.observations[-1].pose
         self.places = memory.places(chart)
         # Each lead costs a route search, so a long run weighs only its strongest.
-        leads = (lead for lead in memory.leads if not lead.unreachable)
+        leads = (lead for lead in memory.leads if not (lead.unreachable or lead.gone))
         self.leads = sorted(leads, key=_weakness)[:_MAX_LEADS]
         stops = [stopping_node(chart, lead, self._pose.point) for lead in self.leads]
         spots, self._again = _spots(memory, chart)
@@ -50,6 +50,8 @@ class Prospects:
             if answer.question.kind != "room":
                 evidence += weighed(true_yes(answer.question, *where), answer.lean)
         told, is_open = scene.leads.copy(), scene.open.copy()
+        # Only a person's word is a reason to look again from the same spot.
+        is_open[len(is_open) - len(self._again) :] &= bool(history.answers)
         for row, lead in enumerate(self.leads):
             told[row, -1] = sum(TRUST if yes else -TRUST for yes in lead.verdicts)
             is_open[row] = not lead.visits

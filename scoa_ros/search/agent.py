@@ -57,6 +57,7 @@ class Agent:
         self._policy, self._radius, self.earshot, self._carried = policy, radius, earshot, carried
         self._passed: list[Observation] = []
         self._peeked: list[Floats] = []
+        self._failed: list[Floats] = []
         self._earlier: list[Observation] = []
         self._lead: Lead | None = None
         """That the last decision was about."""
@@ -115,6 +116,7 @@ class Agent:
 
     def blocked(self) -> None:
         """The robot could not get to the last decision's goal."""
+        self._failed += self.memory.tried[-1:]
         if self._lead:
             self._lead.unreachable = self._lead.visits >= _MAX_VISITS
             self._lead.visits += 1
@@ -252,7 +254,9 @@ class Agent:
         if not due or any(math.dist(point, other) < 1 for other in self._peeked):
             return int(node)
         self._peeked.append(point)
-        return peeking_node(self._chart, node, self._pose.point)
+        peek = peeking_node(self._chart, node, self._pose.point)
+        failed = any(math.dist(self._chart.points[peek], other) < 0.3 for other in self._failed)
+        return int(node) if failed else peek
 
     def _visit(self, lead: Lead) -> Go:
         lead.visits, self._lead, self._aim = lead.visits + 1, lead, lead.point
