@@ -138,6 +138,19 @@ def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, vo
     assert poll(lambda: time.monotonic() - room.last_sound > 3, 20)
 
 
+def test_a_spoken_request_for_the_way_reaches_the_guide_after_a_yes(robot, room, voices):
+    requests, before = [], robot.status["search"]
+    robot.node.create_subscription(String, "scoa/guide", lambda m: requests.append(m.data), 1)
+    room.speak("Robot, how do I get to the kitchen?")
+    room.wait_for_robot()
+    assert not requests
+    room.play(voices("yes"))
+    assert poll(lambda: requests and robot.status["search"] != before, 10), robot.team.log("speech")
+    assert "kitchen" in requests[0]
+    robot.stop()
+    assert poll(lambda: time.monotonic() - room.last_sound > 3, 30)
+
+
 def put(robot, identity, text="Should I go towards the sofa?"):
     """A question straight to the speech node."""
     robot.replies.clear()

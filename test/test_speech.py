@@ -19,7 +19,7 @@ from scipy.signal import fftconvolve
 from scoa_ros.cli.hear import hear, score
 from scoa_ros.dialogue.replies import Reply, meaning
 from scoa_ros.speech import echo
-from scoa_ros.speech.conversation import CLARIFICATION, ask, requested
+from scoa_ros.speech.conversation import CLARIFICATION, ask, hear_out, requested
 from scoa_ros.speech.listening import Listener, Utterance
 from scoa_ros.speech.recognisers import recogniser
 from scoa_ros.speech.sound import RATE
@@ -166,6 +166,14 @@ class Script:
 
     def hear(self):
         return [Utterance(text := self.heard.pop(0), meaning(text))] if self.heard else []
+
+
+def test_an_open_question_hears_every_sentence_unless_one_is_stop():
+    def heard(words):
+        return hear_out(Script([words]), "Where are you?", timeout=1, closed=lambda: False)
+
+    assert heard("By the sofa.|There is a lamp") == "By the sofa. There is a lamp"
+    assert heard("By the sofa.|stop") == "stop"
 
 
 @pytest.mark.parametrize(

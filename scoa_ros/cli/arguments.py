@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from scoa_ros.errors import ScoaError
+from scoa_ros.search.limits import PARTIAL_EVERY
 
 _LAST_SEED = 2**31 - 1
 _BENCHMARKS = "cvdn", "reverie"
@@ -174,7 +175,7 @@ def parser() -> argparse.ArgumentParser:
     add(
         "--every",
         type=_number(float, 0.5, 1000),
-        default=3.0,
+        default=PARTIAL_EVERY,
         metavar="METRES",
         help="between partial panoramas",
     )

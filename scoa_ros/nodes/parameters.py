@@ -124,20 +124,21 @@ class Speech(Pretrained):
 
 
 @dataclass(frozen=True)
-class Simulator:
+class Generated:
     house: int = setting(0, "The seed of the generated house.", 0, 2**31 - 1)
     hidden: str = setting("", "What the simulated person is asked about. By default, any target.")
-    person: bool = setting(True, "Whether a simulated person answers.")
+    person: bool = setting(True, "Whether a simulated person answers, in a generated house.")
+
+
+@dataclass(frozen=True)
+class Simulator(Generated):
     pace: float = setting(0.0, "Times real time for moves; 0 is as fast as can be.", 0.0, 100.0)
     nav2: bool = setting(False, "Whether the real Nav2 drives the base, by cmd_vel.")
     known_map: bool = setting(False, "Whether the map is whole from the start.")
 
 
 @dataclass(frozen=True)
-class Gazebo:
-    house: int = setting(0, "The seed of the generated house.", 0, 2**31 - 1)
-    hidden: str = setting("", "What the robot starts far from. By default, any target.")
-    person: bool = setting(True, "Whether a simulated person answers, in a generated house.")
+class Gazebo(Generated):
     world: str = setting("", "A world file, instead of a generated house.")
     start: str = setting("0,0,0", "The robot's X,Y,YAW in that world.")
 

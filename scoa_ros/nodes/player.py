@@ -19,8 +19,9 @@ from scoa_ros.nodes import parameters
 from scoa_ros.nodes.actions import Actions, Move
 from scoa_ros.nodes.base import ScoaNode, main
 from scoa_ros.nodes.sensors import Sensors
+from scoa_ros.search.limits import PARTIAL_EVERY
 
-_TICK, _SPACING = 0.1, 3.0
+_TICK = 0.1
 
 
 class PlayerNode(ScoaNode):
@@ -31,7 +32,7 @@ class PlayerNode(ScoaNode):
             raise ScoaError("No bag is named. Start with bag:=PATH.")
         self._bag, fov = Bag(Path(settings.bag).expanduser()), math.radians(settings.bag_fov_deg)
         topics = require(self._bag, {"image": settings.bag_image_topic}, fov)
-        self._stops = Playback(self._bag, inspect(self._bag, topics, fov), _SPACING).stops()
+        self._stops = Playback(self._bag, inspect(self._bag, topics, fov), PARTIAL_EVERY).stops()
         if not (first := next(self._stops, None)):
             raise ScoaError(f"No picture on {topics.image} could be placed. See `scoa check`.")
         self._seconds = 0.0

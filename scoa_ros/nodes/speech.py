@@ -6,6 +6,7 @@ from pathlib import Path
 from std_msgs.msg import String
 
 from scoa_ros.dialogue.replies import Reply
+from scoa_ros.guide.lexicon import terms
 from scoa_ros.guide.requests import Request
 from scoa_ros.nodes import parameters
 from scoa_ros.nodes.base import LATCHED, Json, ScoaNode, main
@@ -94,7 +95,8 @@ class SpeechNode(ScoaNode):
     def _take_request(self, words: str) -> Reply:
         """Whatever would move the robot, or end its search, needs a yes first."""
         timeout, job = self._settings.reply_timeout, self._target
-        if target := requested(words):
+        lost = (request := Request.of(words)).destination and terms(request.description)
+        if (target := requested(words)) and not lost:
             words, check = target, f"Shall I look for the {target}?"
         elif calls_the_robot(words):
             words, job = rest_of_talk(self._audio, [words], timeout, self._superseded), self._guide

@@ -39,7 +39,9 @@ class Stage:
             answerer, reply = SimulatedPerson(episode, body), node.json_publisher("scoa/reply")
 
             def answer(asked: Json) -> None:
-                reply({"id": asked["id"], "reply": answerer.ask(Question.from_json(asked)).value})
+                question = Question.from_json(asked)
+                if question.kind != "room" or question.about:  # They are not the guide's visitor.
+                    reply({"id": asked["id"], "reply": answerer.ask(question).value})
 
             node.on_json("scoa/spoken", answer)
 

@@ -45,7 +45,9 @@ class Reader(nn.Module):
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()
-        self.onward, self.backward = (nn.LSTM(inputs, hidden // 2, batch_first=True) for _ in "ab")
+        self.onward, self.backward = (
+            nn.LSTM(inputs, hidden // 2, batch_first=True) for _ in range(2)
+        )
 
     def forward(self, rows: Tensor, real: Tensor) -> Tensor:
         flip = (real.sum(1, keepdim=True) - 1 - torch.arange(real.shape[1])) % real.shape[1]
