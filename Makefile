@@ -20,8 +20,19 @@ demo: install
 gazebo: install
 	$(BIN)/scoa demo --gazebo $(ARGS)
 
+# Tests of running nodes mostly wait, so the others run beside them, on the CPU that they leave.
+LIVE := $(patsubst %,test/test_%.py,demo field gazebo guiding_nodes launch nodes sound)
+
 test: lint
+ifdef ARGS
 	$(BIN)/pytest $(ARGS)
+else
+	@log=$$(mktemp); \
+	OMP_NUM_THREADS=1 nice -n 19 $(BIN)/pytest $(LIVE:%=--ignore=%) >$$log 2>&1 & others=$$!; \
+	trap 'kill $$others' INT TERM; \
+	$(BIN)/pytest $(LIVE); live=$$?; wait $$others; rest=$$?; \
+	cat $$log; rm $$log; [ $$live$$rest = 00 ]
+endif
 
 lint: install
 	$(BIN)/ruff check .
