@@ -76,7 +76,7 @@ class Bystander:
             poll(lambda: self.status["search"] != before, 3)
 
     def set_moving(self):
-        self.search()
+        self.search("giraffe")  # No house has one, so the search goes on.
         assert poll(self.moving, 90), self.status
 
     def said(self, words):

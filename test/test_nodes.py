@@ -138,7 +138,7 @@ def test_it_stays_on_its_dock_and_goes_back_on_a_low_battery(robot):
     assert len(robot.goals) == goals
 
     report(percentage=90.0)
-    robot.search("piano")
+    robot.search("giraffe")
     assert poll(lambda: (robot.status["goal"] or {}).get("pose"), 90), robot.status
     report(percentage=8.0)
     record = robot.ending()
@@ -152,7 +152,7 @@ def test_it_stays_on_its_dock_and_goes_back_on_a_low_battery(robot):
 
 
 def test_it_yields_to_someone_elses_goal(robot):
-    robot.search("piano")
+    robot.search("giraffe")
     drives(robot)
     theirs = robot.send_someone_elses_goal(*robot.status["goal"]["pose"][:2])
     assert robot.ending()["reason"] == "Someone else has taken Nav2 over."
@@ -167,7 +167,7 @@ def test_no_goal_outlives_its_search_or_the_policy_node(robot, how):
     if not robot.settings["nav2"]:
         robot.start("simulator", pace=0.05)
         time.sleep(3)  # Until the old simulator's odometry is stale.
-    robot.search("piano")
+    robot.search("giraffe")
     goal = drives(robot) if robot.settings["nav2"] else lasting_goal(robot)
     policy = robot.team.processes["policy"]
     began = time.monotonic()
@@ -187,7 +187,7 @@ def test_no_goal_outlives_its_search_or_the_policy_node(robot, how):
 def test_the_search_outlasts_a_restart_of_the_real_nav2(robot):
     if not robot.settings["nav2"]:
         pytest.skip("test_field.py restarts the stand-in.")
-    robot.search("piano")
+    robot.search("giraffe")
     first = drives(robot)
     robot.nav2.close()
     robot.nav2.enter_context(nav2(robot.team.namespace))

@@ -103,7 +103,8 @@ def _steps(atlas: Atlas, legs: list[_Leg], facing: float, detail: int) -> list[s
     for leg in legs:
         turn, facing = _turn(wrap(leg.bearing - facing)), leg.bearing
         ahead = atlas.singled_out(np.array(leg.places[:-1]), np.full(len(leg.places) - 1, facing))
-        towards, entered = _best(ahead.max(axis=0), but=named), room_at(atlas, leg.places[-1])
+        ahead = np.minimum(ahead.max(axis=0), atlas.facing(leg.places[-1], facing))
+        towards, entered = _best(ahead, but=named), room_at(atlas, leg.places[-1])
         parts = ["walk" if turn else "walk straight" + " ahead" * (not steps)]
         if leg.climbs:
             parts, towards = [f"go {'up' if leg.climbs > 0 else 'down'} the stairs"], ""

@@ -77,7 +77,9 @@ class Home:
             np.maximum.at(
                 near[:, label], some, (sure + mark.score) / 2 * expit(3 * (NEAR - metres))
             )
-        rooms = softmax(close @ _telling(labels) + _usual_rooms(), axis=1)
+        odds = close @ _telling(labels) + _usual_rooms()
+        odds[:, ROOMS.index("hallway")] += 9 * np.array(list(map(self._is_corridor, points)))
+        rooms = softmax(odds, axis=1)
         weights = 5 * np.hstack([close, (rooms * (rooms > 0.35))[:, :-1]])
         held = np.flatnonzero(weights.max(axis=0) > 1)
         return Atlas(
@@ -89,6 +91,13 @@ class Home:
             landmarks=landmarks[..., : len(THINGS)],
             rooms=rooms,
             near=0.03 + 0.9 * near[:, : len(THINGS)],
+        )
+
+    def _is_corridor(self, point: Floats) -> bool:
+        """Its doors show the furniture of rooms that it is not."""
+        through = self.chart.sight_from(point).ranges.reshape(2, -1).sum(axis=0)
+        return bool(
+            through.min() < 1.8 and through.max() > (6.5 if np.median(through) < 2.2 else 10)
         )
 
     def _neighbours(self, tree: KDTree) -> Ints:
