@@ -45,7 +45,7 @@ def goals(costmap, start, policy, words, *, first=(), radius=25, most=60):
     return np.array(sent)
 
 
-@pytest.mark.parametrize(("seed", "up"), [(102, True), (203, False)])
+@pytest.mark.parametrize(("seed", "up"), [(102, True), (115, True), (203, False)])
 def test_stairs_up_are_seen_in_the_picture_and_stairs_down_in_depth(detector, seed, up):
     assert kept_away(detector, seed, up=up, depth=not up)
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit, log_softmax, logsumexp
 
 from scoa_ros.arrays import Floats, Mask
-from scoa_ros.perception.examination import QUICK, SHARP, Examiner
+from scoa_ros.perception.examination import Examiner
 from scoa_ros.perception.panorama import Panorama
 from scoa_ros.perception.ranging import range_from_depth
 from scoa_ros.perception.shapes import Shapes, best_apart, nested
@@ -113,7 +113,7 @@ class Detector:
         self, panorama: Panorama, shapes: Shapes, picks: list[int], looks: dict[int, Floats]
     ) -> None:
         new = sorted(set(picks) - looks.keys())
-        looks.update(zip(new, self._examiner.look(panorama, shapes.boxes[new], SHARP), strict=True))
+        looks.update(zip(new, self._examiner.look(panorama, shapes.boxes[new]), strict=True))
 
     def _named(
         self, panorama: Panorama, shapes: Shapes, labels: Sequence[str], looks: dict[int, Floats]
@@ -141,7 +141,7 @@ class Detector:
         rises = boxes[:, 1] + boxes[:, 3] / 2 > math.radians(5)
         odds = survey + np.where(rises, *_STAIRS_BIAS)
         picks = best_apart(boxes, survey, CLOSE_LOOKS_AT_STAIRS, _FAINTEST_STAIRS)
-        looks = zip(picks, self._examiner.look(panorama, boxes[picks], QUICK), strict=True)
+        looks = zip(picks, self._examiner.look(panorama, boxes[picks]), strict=True)
         scores = {
             box: expit(odds[box] - np.logaddexp(0, -self._odds(crop, STAIRS)))
             for box, crop in looks

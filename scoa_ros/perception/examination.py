@@ -12,8 +12,8 @@ from scoa_ros.perception.towers import tower_for
 from scoa_ros.perception.words import SIGLIP, Words
 from scoa_ros.pretrained.store import converted
 
-SHARP, QUICK = 12, 8
-"""Patches along a crop's side, of SigLIP's own 14. A quick look costs under half of a sharp one."""
+_PATCHES = 12
+"""Along a crop's side, of SigLIP's own 14. With 8 it misses a third of staircases."""
 _PATCH, _BATCH = 16, 6
 
 
@@ -23,23 +23,23 @@ class Examiner:
         self.words = Words(SIGLIP, folder, threads)
         self._tower = tower_for(SIGLIP, models, threads, precision)
         full = np.load(folder / "positions.npy")
-        self._positions = {
-            side: zoom(full, (*[side / len(full)] * 2, 1), order=1, grid_mode=True, mode="nearest")
-            for side in (SHARP, QUICK)
-        }
+        shrink = _PATCHES / len(full)
+        fewer = zoom(full, (shrink, shrink, 1), order=1, grid_mode=True, mode="nearest")
+        self._positions = fewer.reshape(_PATCHES**2, -1)
 
-    def look(self, panorama: Panorama, boxes: Floats, patches: int) -> Floats:
+    def look(self, panorama: Panorama, boxes: Floats) -> Floats:
         """The embedding of each box's crop."""
         low, high = band(panorama)
         crops = []
         for heading, elevation, *size in boxes:
             width, height = 1.25 * np.maximum(size, max(size) / 2) + 0.02
             top, bottom = min(elevation + height / 2, high), max(elevation - height / 2, low)
-            across = np.linspace(heading + width / 2, heading - width / 2, patches * _PATCH)
-            up = np.linspace(top, bottom, patches * _PATCH)
+            across = np.linspace(heading + width / 2, heading - width / 2, _PATCHES * _PATCH)
+            up = np.linspace(top, bottom, _PATCHES * _PATCH)
             crops.append(panorama.sample(*np.meshgrid(across, up)))
-        positions = self._positions[patches].reshape(patches**2, -1)
         batches = (
             np.stack(crops[first : first + _BATCH]) for first in range(0, len(crops), _BATCH)
         )
-        return np.array([row for batch in batches for row in self._tower(batch, positions)[0]])
+        return np.array(
+            [row for batch in batches for row in self._tower(batch, self._positions)[0]]
+        )
