@@ -59,7 +59,7 @@ def test_what_is_no_name_is_refused(typed):
 
 def test_a_plural_a_synonym_and_the_right_colour_find_the_same_bed(detector, data):
     room = Panorama.read(data / "panoramas/hotel_room.jpg")
-    names = "bed", "beds", "white bed", "blue bed", "tv", "television"
+    names = "bed", "beds", "green bed", "blue bed", "tv", "television"
     found = sorted(detector.detect(room, names), key=lambda seen: seen.score)
     best = {seen.label: seen for seen in found if seen.believed}
     assert set(best) == set(names) - {"blue bed"}
