@@ -8,6 +8,9 @@ from scipy.sparse.csgraph import shortest_path
 from scoa_ros.arrays import Floats, Ints
 from scoa_ros.errors import ScoaError
 
+STOREY = 1.5
+"""Metres up or down that make another floor."""
+
 
 class Building:
     def __init__(self, scan: str, connectivity: list[dict[str, Any]]) -> None:

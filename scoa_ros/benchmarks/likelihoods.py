@@ -5,13 +5,14 @@ from scipy.special import softmax
 
 from scoa_ros.arrays import Floats, Ints
 from scoa_ros.benchmarks.explored import Explored
+from scoa_ros.benchmarks.graphs import STOREY
 from scoa_ros.dialogue.evidence import Answer, weighed
 from scoa_ros.dialogue.questions import CONE, Question
 from scoa_ros.geometry.pose import wrap
 
 _RISES = np.arange(-9, 9.1, 0.5)
 """Heights that the target may be at, above the start."""
-_STOREY, _FLOOR_TO_FLOOR = 1.5, 2.9
+_FLOOR_TO_FLOOR = 2.9
 
 
 class Likelihoods:
@@ -64,4 +65,4 @@ class Likelihoods:
 
     def _on_floor(self, question: Question, node: int) -> Floats:
         rises = _RISES + self._base - self._chart.positions[node, 2]
-        return np.asarray((rises if question.about == "upstairs" else -rises) > _STOREY, float)
+        return np.asarray((rises if question.about == "upstairs" else -rises) > STOREY, float)

@@ -5,13 +5,11 @@ import zlib
 
 import numpy as np
 
+from scoa_ros.benchmarks.graphs import STOREY
 from scoa_ros.benchmarks.keys import Rooms
 from scoa_ros.benchmarks.tasks import Task
 from scoa_ros.dialogue.questions import ROOMS, Question
 from scoa_ros.dialogue.replies import Reply
-
-STOREY = 1.5
-"""Metres up or down that make another floor."""
 
 
 class Knower:

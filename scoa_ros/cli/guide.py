@@ -6,8 +6,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from scoa_ros.cli.records import failed
 from scoa_ros.errors import ScoaError
 from scoa_ros.files import writable, write_atomically
+
+__all__ = ["describe", "failed", "run"]
 
 
 def run(arguments: Namespace) -> dict[str, Any]:
@@ -87,7 +90,3 @@ def _remembered(folder: Path) -> Any:
 
 def describe(record: dict[str, Any]) -> str:
     return str(record["reason"]).replace(". ", ".\n")
-
-
-def failed(record: dict[str, Any]) -> bool:
-    return bool(record["outcome"] == "failed")

@@ -64,6 +64,10 @@ class Atlas:
     def within_reach(self) -> csr_array:
         return self._kernel(self.metres.data < NEAR)
 
+    @cached_property
+    def close_about(self) -> csr_array:
+        return self.around(1.5)
+
     def around(self, spread: float) -> csr_array:
         """What averages a value over the places about each."""
         kernel = self._kernel(np.exp(-0.5 * (self.metres.data / spread) ** 2))

@@ -43,7 +43,7 @@ class Index:
         words = [term for term in self._rows if " " not in term]
         self._words, self._word_rows = meanings(words), [self._rows[word] for word in words]
         self.lines = meanings(atlas.lines)
-        self._close, self._wide = atlas.around(1.5), atlas.around(4)
+        self._close, self._wide = atlas.close_about, atlas.around(4)
 
     def counts(self, wanted: list[str]) -> Floats:
         """Terms x places: how much of what was seen there holds each."""

@@ -42,7 +42,7 @@ def wording(fact: str) -> str:
 def best_guess(atlas: Atlas, chances: Floats) -> Fix:
     """The place with most of the chances within reach; of those as good, the likeliest itself."""
     reached = atlas.within_reach @ chances
-    place = int((reached + 0.3 * atlas.around(1.5) @ chances + 0.1 * chances).argmax())
+    place = int((reached + 0.3 * atlas.close_about @ chances + 0.1 * chances).argmax())
     return Fix(place, float(reached[place]))
 
 

@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 from scoa_ros.geometry.pose import wrap
 from scoa_ros.guide.atlas import Atlas
 from scoa_ros.guide.lexicon import STEERED_BY
+from scoa_ros.mapping.routes import traced
 
 DETOUR = 1.2
 """The longest route, as a multiple of the shortest."""
@@ -20,7 +21,7 @@ _TURN_METRES, _MARKED_TURN_METRES, _FORK_METRES = 2.5, 1.5, 0.6
 def shortest_route(atlas: Atlas, start: int, goal: int) -> list[int]:
     """Empty if there is none."""
     metres, before = dijkstra(atlas.graph, indices=start, return_predecessors=True)
-    return _traced(before, goal) if np.isfinite(metres[goal]) else []
+    return traced(before, goal) if np.isfinite(metres[goal]) else []
 
 
 def describable_route(atlas: Atlas, start: int, goal: int) -> list[int]:
@@ -54,14 +55,7 @@ def describable_route(atlas: Atlas, start: int, goal: int) -> list[int]:
         costs = lengths[joins[1]] + weight * np.append(bother, _FORK_METRES * forks[opening]) + 1e-6
         graph = csr_array((costs, joins), shape=(origin + 1, origin + 1))
         totals, before = dijkstra(graph, indices=origin, return_predecessors=True)
-        steps = _traced(before, int(np.where(ends == goal, totals[:-1], np.inf).argmin()))[1:]
+        steps = traced(before, int(np.where(ends == goal, totals[:-1], np.inf).argmin()))[1:]
         if lengths[steps].sum() <= longest:
             return [start, *ends[steps].tolist()]
     return shortest
-
-
-def _traced(before: np.ndarray, end: int) -> list[int]:
-    nodes = [end]
-    while before[nodes[-1]] >= 0:
-        nodes.append(int(before[nodes[-1]]))
-    return nodes[::-1]

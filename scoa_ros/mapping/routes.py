@@ -26,6 +26,14 @@ def clearance(blocked: Mask, resolution: float) -> Floats:
     return cells * resolution
 
 
+def traced(previous: Ints, end: int) -> list[int]:
+    """The nodes from a search's source to `end`."""
+    nodes = [end]
+    while previous[nodes[-1]] >= 0:
+        nodes.append(int(previous[nodes[-1]]))
+    return nodes[::-1]
+
+
 class Roadmap:
     """The passable cells of a grid, thinned to `NODE_SPACING`, as a graph."""
 
@@ -90,10 +98,7 @@ class Routes:
 
     def nodes(self, node: int) -> list[int]:
         """From the source to `node`."""
-        nodes = [node]
-        while self.previous[nodes[-1]] >= 0:
-            nodes.append(int(self.previous[nodes[-1]]))
-        return nodes[::-1]
+        return traced(self.previous, node)
 
     def between(self, nodes: Ints) -> Floats:
         """Metres between each two of these nodes, by way of where their routes part."""

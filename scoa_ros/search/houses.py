@@ -26,7 +26,7 @@ from scoa_ros.geometry.pose import Pose
 from scoa_ros.mapping.leads import Ray
 from scoa_ros.mapping.matching import same_house
 from scoa_ros.perception.panorama import HEADINGS
-from scoa_ros.perception.shapes import FAINTEST
+from scoa_ros.perception.shapes import FAINTEST, best_apart
 from scoa_ros.perception.sighting import Observation, Sighting
 
 FORMAT = "scoa-house/1"
@@ -76,12 +76,11 @@ class HouseMemory:
     def recall(self, target: str, word: Floats, examine: Recall) -> list[Observation]:
         """Every panorama, with the target's sightings as a close look at the best boxes finds them.
         `word` is the target's embedding."""
-        boxes = [
-            (seen.shapes.promise(word)[box], name, box)
-            for name, seen in self.panoramas.items()
-            if seen.shapes.promise(word).max(initial=-np.inf) >= FAINTEST
-            for box in seen.shapes.promising(word, 2)
-        ]
+        boxes = []
+        for name, seen in self.panoramas.items():
+            promise = seen.shapes.promise(word)
+            best = best_apart(seen.shapes.boxes, promise, 2, FAINTEST)
+            boxes += [(promise[box], name, box) for box in best]
         boxes = sorted(boxes, reverse=True)[: 2 * _RECALLED]
         recalled = dict(self.panoramas)
         for name in list(dict.fromkeys(name for _, name, _ in boxes))[:_RECALLED]:
