@@ -60,7 +60,7 @@ def test_someone_out_of_earshot_is_asked_again_where_they_were_heard():
     history, (first, second, *_) = History(), about_the_room(Pose(0, 0, 0))
     history.move(2)
     history.note(first, Reply.YES, aloud=True, lean=0)
-    history.move(8)
+    history.move(8, earshot=6)
     history.note(second, Reply.NONE, aloud=True, lean=0)
     assert not history.has_listener
     history.move(1)
@@ -69,3 +69,14 @@ def test_someone_out_of_earshot_is_asked_again_where_they_were_heard():
     assert {first.text, second.text}.isdisjoint(
         question.text for question in history.new(about_the_room(Pose(9, 9, 0)))
     )
+
+
+def test_one_missed_reply_within_earshot_does_not_end_the_asking():
+    history, (first, second, third, *_) = History(), about_the_room(Pose(0, 0, 0))
+    history.move(0, earshot=6)
+    history.note(first, Reply.NO, aloud=True, lean=0)
+    history.move(3.4, earshot=6)
+    history.note(second, Reply.NONE, aloud=True, lean=0)
+    assert history.has_listener
+    history.note(third, Reply.NONE, aloud=True, lean=0)
+    assert not history.has_listener

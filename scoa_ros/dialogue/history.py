@@ -25,16 +25,12 @@ class History:
         self._asked: dict[bool, list[Question]] = {True: [], False: []}
         self._here: list[Reply] = []
         self._spots = self._silences = self._quiet_until = 0
-        self._from_start, self._heard_within = 0.0, -math.inf
+        self._from_start, self._heard_within, self._earshot = 0.0, -math.inf, math.inf
 
-    def move(self, from_start: float) -> None:
+    def move(self, from_start: float, earshot: float = math.inf) -> None:
         """The robot is at a new spot, this many metres from where it was sent off."""
-        self._spots, self._from_start, self.guesses, self._here = (
-            self._spots + 1,
-            from_start,
-            [],
-            [],
-        )
+        self._spots, self._from_start, self._earshot = self._spots + 1, from_start, earshot
+        self.guesses, self._here = [], []
 
     @property
     def has_listener(self) -> bool:
@@ -85,5 +81,7 @@ class History:
         self._silences += 1
         if self._from_start <= self._heard_within:
             self._heard_within = -math.inf  # They have left.
-        if self._silences >= SILENCES or self._heard_within > -math.inf:
+        # Within earshot, one silence may be only a reply that the microphone missed.
+        left_behind = self._heard_within > -math.inf and self._from_start >= self._earshot
+        if self._silences >= SILENCES or left_behind:
             self._quiet_until = self._spots + SPOTS_UNTIL_RETRY

@@ -101,7 +101,7 @@ class Agent:
             memory.add(seen, self._chart)
         memory.stood.append(self._pose.point)
         self._prospects = Prospects(memory, self._chart)
-        self._history.move(self._start.distance_to(self._pose.point))
+        self._history.move(self._start.distance_to(self._pose.point), self.earshot)
         self._looks, self._passed, self._aim, self._beside = self._looks + 1, [], None, False
 
     def hear(self, asked: Ask, reply: Reply) -> None:
