@@ -31,6 +31,8 @@ RESUME_WITHIN, RESUME_NEARER = 10.0, 0.75
 _NO_PROGRESS = 45.0
 """Seconds for which a goal may leave the robot in one spot."""
 _OLDEST_COSTMAP, _WAY_BACK = 30.0, 300.0
+_RETRY = 0.2
+"""Metres after which a glance is tried again, if a bend had blurred its frame."""
 _JUMP, _TURNS = 0.5, 3
 """Metres that no turn on the spot moves the robot, and how often a turn is begun."""
 
@@ -122,21 +124,23 @@ class Nav2Robot:
         return True
 
     def go(self, goal: Pose, passing: Passing | None = None) -> bool:
-        start = last = self._senses.pose(self.frame)
+        start = last = tried = self._senses.pose(self.frame)
         stairs, halted = Stairs(self._seen), False
 
         def notice() -> None:
-            nonlocal stairs, halted
+            nonlocal stairs, halted, last
             if passing and (glance := self._eyes.glanced()):
+                last = tried
                 self._seen.append(glance[0].placed(self._senses.odom_in(self.frame, glance[1])))
                 stairs, halted = Stairs(self._seen), passing.halts(self._seen[-1]) or halted
 
         def must_stop() -> bool:
-            nonlocal last
+            nonlocal tried
             notice()
             here = self._senses.pose(self.frame)
-            if passing and not (halted or self._eyes.glancing) and passing.is_due(here, last, goal):
-                last = here
+            free = not (halted or self._eyes.glancing) and here.distance_to(tried.point) > _RETRY
+            if passing and free and passing.is_due(here, last, goal):
+                tried = here
                 self._eyes.glance(passing.target)
             if near := bool(stairs.too_near(here.point, start=start.point, slack=0.15)):
                 self._tell("This way leads too near the stairs.")
