@@ -1,6 +1,8 @@
 """Shortest routes over the cells where a robot fits."""
 
+import math
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
@@ -17,7 +19,7 @@ SET_OFF = 1.0
 """A route "sets off" towards the point this many metres along it."""
 
 # Knight's moves as well as the eight neighbours keep lengths within 3% of the straight line.
-_MOVES = np.array([(0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1)])
+_MOVES = np.array([move for move in product(range(-2, 3), repeat=2) if math.gcd(*move) == 1])
 
 
 def clearance(blocked: Mask, resolution: float) -> Floats:
@@ -46,14 +48,15 @@ class Roadmap:
         count = len(rows)
         nodes = np.full(np.array(passable.cells.shape) // stride + 5, -1, np.int32)
         nodes[rows, columns] = np.arange(count)
-        ends = nodes[rows[:, None] + _MOVES[:, 0], columns[:, None] + _MOVES[:, 1]]
-        joined = ends >= 0
-        lengths = np.broadcast_to(np.hypot(*_MOVES.T) * stride * passable.resolution, ends.shape)
+        own, flat = np.arange(count, dtype=np.int32)[:, None], (nodes.shape[1], 1)
+        ends = nodes.take((rows * flat[0] + columns)[:, None] + _MOVES @ flat, mode="wrap")
+        # A barred move leads back to its node, so that every row of the graph is as long.
+        np.copyto(ends, own, where=ends < 0)
+        lengths = np.tile(np.hypot(*_MOVES.T) * stride * passable.resolution, (count, 1))
         if tolls is not None:
-            lengths = lengths * tolls[self.cells][:, None]
-        starts = np.concatenate([[0], joined.sum(axis=1).cumsum()]).astype(np.int32)
-        one_way = csr_array((lengths[joined], ends[joined], starts), shape=(count, count))
-        self._graph = one_way + one_way.T
+            lengths *= tolls[self.cells][np.minimum(own, ends)]
+        starts = np.arange(count + 1, dtype=np.int32) * len(_MOVES)
+        self._graph = csr_array((lengths.ravel(), ends.ravel(), starts), shape=(count, count))
         self._tree = KDTree(self.points, balanced_tree=False, compact_nodes=False)
 
     def cut_off(self) -> Mask:

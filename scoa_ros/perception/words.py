@@ -52,7 +52,8 @@ class Words:
         self._known = dict(zip(source.embedded, self.everyday, strict=True))
 
     def __getitem__(self, name: str) -> Floats:
-        self.learn([name])
+        if name not in self._known:
+            self.learn([name])
         return self._known[name]
 
     def learn(self, names: Iterable[str]) -> None:
