@@ -4,16 +4,15 @@ import json
 from pathlib import Path
 
 import safetensors.torch
-from safetensors import SafetensorError, safe_open
-from torch import nn
+from torch import Tensor, nn
 
-from scoa_ros.errors import ScoaError
 from scoa_ros.files import write_atomically
 from scoa_ros.guide.baselines.follower import Follower
 from scoa_ros.guide.baselines.matchers import Matcher, Scan
 from scoa_ros.guide.baselines.speaker import Speaker
 from scoa_ros.guide.baselines.words import Vocabulary
 from scoa_ros.guide.locator import Locator
+from scoa_ros.policy.weights import opened
 
 FORMAT = "scoa-guide/1"
 SPEAKERS = "seq2seq", "bleu", "bertscore", "follower"
@@ -35,17 +34,9 @@ class Trained(nn.Module):
 
     @classmethod
     def load(cls, path: Path) -> "Trained":
-        if not (path := path.expanduser()).is_file():
-            raise ScoaError(f"The checkpoint {path} is missing. {_FIX}")
-        try:
-            with safe_open(path, "pt") as file:
-                notes = file.metadata() or {}
-            if notes.get("format") != FORMAT:
-                raise ScoaError(
-                    f"{path} has the format {notes.get('format')}, not {FORMAT}. {_FIX}"
-                )
+        def built(notes: dict[str, str], weights: dict[str, Tensor]) -> "Trained":
             trained = cls(*json.loads(notes["words"]))
-            trained.load_state_dict(safetensors.torch.load_file(path))
-        except (SafetensorError, OSError, RuntimeError, KeyError, TypeError, ValueError) as error:
-            raise ScoaError(f"{path} is damaged or not a checkpoint. {_FIX}") from error
-        return trained.eval()
+            trained.load_state_dict(weights)
+            return trained
+
+        return opened(path, [FORMAT], built, _FIX)

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import safetensors.torch
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file
 
 from scoa_ros.errors import ScoaError
 from scoa_ros.files import shipped, write_atomically
 from scoa_ros.policy.network import PLACE_INPUTS, Network
 from scoa_ros.policy.paper.design import Design
 from scoa_ros.policy.paper.network import PaperNetwork
+from scoa_ros.policy.weights import opened
 
 FORMAT, FIRST_FORMAT, PAPER_FORMAT = "scoa-robot/2", "scoa-robot/1", "scoa-paper/1"
 _FIRST_PLACE_INPUTS = 17
@@ -37,24 +36,15 @@ def load(path: Path | None = None) -> Network:
 
 
 def load_either(path: Path | None = None) -> Network | PaperNetwork:
-    path = (path or shipped("models/robot.safetensors")).expanduser()
-    if not path.is_file():
-        raise ScoaError(f"The checkpoint {path} is missing. {_FIX}")
-    try:
-        with safe_open(path, "pt") as file:
-            notes = file.metadata() or {}
-        if (found := notes.get("format")) not in (FORMAT, FIRST_FORMAT, PAPER_FORMAT):
-            raise ScoaError(
-                f"{path} has the format {found}, not {FORMAT} or {PAPER_FORMAT}. {_FIX}"
-            )
-        design = found == PAPER_FORMAT and Design(**json.loads(notes["design"]))
-        network, weights = PaperNetwork(design) if design else Network(), load_file(path)
-        network.load_state_dict(_grown(weights) if found == FIRST_FORMAT else weights)
-    except (SafetensorError, OSError, RuntimeError, KeyError, TypeError, ValueError) as error:
-        raise ScoaError(f"{path} is damaged or not a checkpoint. {_FIX}") from error
-    if not all(weights.isfinite().all() for weights in network.parameters()):
-        raise ScoaError(f"{path} holds weights that are not numbers: its training diverged. {_FIX}")
-    return network.eval()
+    formats = FORMAT, FIRST_FORMAT, PAPER_FORMAT
+    return opened(path or shipped("models/robot.safetensors"), formats, _built, _FIX)
+
+
+def _built(notes: dict[str, str], weights: dict[str, torch.Tensor]) -> Network | PaperNetwork:
+    design = notes["format"] == PAPER_FORMAT and Design(**json.loads(notes["design"]))
+    network = PaperNetwork(design) if design else Network()
+    network.load_state_dict(_grown(weights) if notes["format"] == FIRST_FORMAT else weights)
+    return network
 
 
 def _grown(first: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
