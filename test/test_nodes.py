@@ -47,11 +47,17 @@ def lasting_goal(robot):
 
 
 def drives(robot):
-    """The id of the goal, once Nav2 drives to one."""
-    assert poll(lambda: (robot.status["goal"] or {}).get("pose"), 120), robot.status
-    goal = bytes.fromhex(robot.status["goal"]["id"])
-    assert poll(lambda: robot.goals.get(goal) in LIVE, 5)
-    return goal
+    """The id of the goal, once Nav2 drives to one. It rejects those that come as it starts."""
+    live = []
+
+    def driving():
+        named = robot.status["goal"]
+        if named and named["pose"] and robot.goals.get(goal := bytes.fromhex(named["id"])) in LIVE:
+            live.append(goal)
+        return live
+
+    assert poll(driving, 120), robot.status
+    return live[0]
 
 
 def test_nothing_moves_without_a_target(robot):
