@@ -3,7 +3,7 @@
 # Of the network's first weights and the order of houses. 0 to 1000000.
 seed: 0
 # Rounds of searching and then learning. 1 to 100000.
-iterations: 32
+iterations: 48
 # In each round. 1 to 10000.
 searches: 64
 # Times that a step is learned from, on average. 1 to 100.
@@ -11,7 +11,7 @@ epochs: 6
 # Adam's, at the start. 1e-06 to 1.
 learning_rate: 0.004
 # In a search on average. WeTA's price is set by it. 0 to 12.
-questions: 3.0
+questions: 3.5
 # The driving that one more stop is worth. 0.1 to 100.
 look_metres: 2.5
 # Seconds of one search. 10 to 3600.

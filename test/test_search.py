@@ -114,6 +114,22 @@ def test_beside_stairs_it_asks_once_whether_the_target_is_up_them(run):
     assert record["goals"]
 
 
+def test_replies_lead_it_to_a_target_that_the_detector_never_sees(policy, monkeypatch):
+    look = SimulatedRobot.look
+
+    def blind(self, target, arc):
+        seen = look(self, target, arc)
+        return replace(seen, sightings=[s for s in seen.sightings if s.label != target])
+
+    monkeypatch.setattr(SimulatedRobot, "look", blind)
+    figures, runs = searched(policy, SEEDS[:6])
+    assert figures["metrics"]["success"] >= 0.6
+    assert figures["metrics"]["false_found"] == 0
+    for run in (run for run in runs if run.outcome is Outcome.FOUND):
+        last = run.questions[-1]
+        assert ("beside me" in last.ask.question.text, last.reply) == (True, Reply.YES)
+
+
 def test_a_checkpoint_of_the_first_format_opens_whole_and_searches():
     file = Path(__file__).parent / "released/robot-1.safetensors"
     network = checkpoint.load(file)

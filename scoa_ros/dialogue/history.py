@@ -39,9 +39,12 @@ class History:
         return self._spots >= self._quiet_until or bool(back)
 
     @property
+    def is_spent(self) -> bool:
+        return len(self.answers) >= MAX_QUESTIONS
+
+    @property
     def may_ask(self) -> bool:
-        enough = len(self._here) >= MAX_QUESTIONS_HERE or len(self.answers) >= MAX_QUESTIONS
-        return not (enough or self.guesses)
+        return not (self.is_spent or len(self._here) >= MAX_QUESTIONS_HERE or self.guesses)
 
     def new(self, questions: list[Question]) -> list[Question]:
         """What it has only asked itself is still new to a listener."""

@@ -28,6 +28,7 @@ from scoa_ros.perception.vocabulary import STAIRS
 from scoa_ros.policy.policies import Choice, Scoa
 from scoa_ros.policy.prospects import Prospects
 from scoa_ros.search.decisions import Ask, Decision, Found, GiveUp, Go
+from scoa_ros.search.hunch import THERE, place_to_ask_at
 from scoa_ros.search.limits import DEFAULT_RADIUS
 from scoa_ros.search.reasons import Reasons
 
@@ -164,9 +165,17 @@ class Agent:
             return self._last_word(chances)
         if floor := self._about_stairs():
             return Ask(floor, self_answer=False)
-        if (number := self._question(choice, questions, situation.points)) is not None:
+        number, hunch = self._question(choice, questions, situation.points), None
+        if self._has_listener and not to_visit:
+            hunch = place_to_ask_at(situation, np.exp(choice.belief), self.memory, self._history)
+        there = hunch is not None and situation.metres[hunch] < THERE
+        if there and (asking := beside(self.target, self._pose)) in questions:
+            number = questions.index(asking)
+        if number is not None:
             self._self_lean = float(choice.self_lean[number])
             return Ask(questions[number], bool(choice.self_answer[number] > 0), self._has_listener)
+        if hunch is not None and not there:
+            return self._go(int(prospects.nodes[hunch]))
         if not to_visit:
             return self._go(self._peek(choice.place))
         self._expects_it = chances[to_visit[0]] >= _LIKELY or _stands_out(to_visit[0])

@@ -10,11 +10,11 @@ from scoa_ros.settings import setting
 @dataclass(frozen=True)
 class Settings:
     seed: int = setting(0, "Of the network's first weights and the order of houses.", 0, 10**6)
-    iterations: int = setting(32, "Rounds of searching and then learning.", 1, 10**5)
+    iterations: int = setting(48, "Rounds of searching and then learning.", 1, 10**5)
     searches: int = setting(64, "In each round.", 1, 10**4)
     epochs: int = setting(6, "Times that a step is learned from, on average.", 1, 100)
     learning_rate: float = setting(0.004, "Adam's, at the start.", 1e-6, 1.0)
-    questions: float = setting(3.0, "In a search on average. WeTA's price is set by it.", 0.0, 12.0)
+    questions: float = setting(3.5, "In a search on average. WeTA's price is set by it.", 0.0, 12.0)
     look_metres: float = setting(2.5, "The driving that one more stop is worth.", 0.1, 100.0)
     time_limit: float = setting(400.0, "Seconds of one search.", 10.0, 3600.0)
     absent_targets: float = setting(0.08, "Share of houses with no target.", 0.0, 1.0)
