@@ -84,12 +84,13 @@ def train_paper(
 
 def _join(ranks: int, state: dict, stack: ExitStack) -> tuple[torch.device, dict]:
     """This process's device, and the first process's state."""
-    gpu, states = torch.cuda.is_available(), [state]
-    device = torch.device(f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if gpu else "cpu")
+    gpus, local, states = torch.cuda.device_count(), int(os.environ.get("LOCAL_RANK", 0)), [state]
+    device = torch.device(f"cuda:{local % gpus}" if gpus else "cpu")
     if ranks > 1:
-        distributed.init_process_group("nccl" if gpu else "gloo", device_id=device if gpu else None)
+        # Unlike NCCL, Gloo lets processes share a GPU, and joins machines with and without one.
+        distributed.init_process_group("gloo")
         stack.callback(distributed.destroy_process_group)
-        distributed.broadcast_object_list(states, device=device)
+        distributed.broadcast_object_list(states)
     return device, states[0]
 
 
