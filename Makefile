@@ -1,12 +1,14 @@
 # PYTHON picks the interpreter. TORCH_INDEX, if set to PyTorch's CPU-only package index, saves the
 # gigabytes of CUDA that torch otherwise brings on x86-64.
-PYTHON ?= python3
 BIN := .venv/bin
 # Where ROS 2 is sourced it is used. Elsewhere it comes as wheels.
 ifdef ROS_DISTRO
+PYTHON ?= /usr/bin/python3
 EXTRAS := dev
 VENV_OPTIONS := --system-site-packages
 else
+# The newest one here that rclpy has a wheel for.
+PYTHON ?= $(shell for v in 14 13 12 11 10; do python3.$$v -c '' 2>/dev/null && echo python3.$$v && break; done)
 EXTRAS := ros,dev
 endif
 
@@ -41,9 +43,8 @@ lint: install
 	$(BIN)/lint-imports
 
 .venv/installed: setup.py
-	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 10) <= sys.version_info < (3, 13) else \
-		"Python 3.10 to 3.12 is needed. Name one, as in: make demo PYTHON=python3.12")'
+	$(if $(PYTHON),,$(error rclpy has wheels for Python 3.10 to 3.14 only. Install Python 3.14))
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
-	$(if $(TORCH_INDEX),$(BIN)/pip install --index-url $(TORCH_INDEX) torch==2.14.1 torchvision==0.29.1)
+	$(if $(TORCH_INDEX),$(BIN)/pip install --index-url $(TORCH_INDEX) torch torchvision)
 	$(BIN)/pip install --no-compile --editable '.[$(EXTRAS)]'
 	touch $@

@@ -30,7 +30,7 @@ setup(
     version="0.3.0",
     description="Find a named object in an unknown house by asking yes/no questions.",
     license="Apache-2.0",
-    python_requires=">=3.10",
+    python_requires=">=3.10",  # A robot runs its ROS distribution's Python: 3.10 on Humble.
     packages=find_packages(include=["scoa_ros*"]),
     package_data={"scoa_ros.report": ["*.html"]},
     data_files=[
@@ -39,10 +39,12 @@ setup(
         *((f"share/scoa_ros/{f.parent}", [str(f)]) for f in shared if f.suffix != ".pyc"),
     ],
     install_requires=[
+        "backports.zstd; python_version < '3.14'",
         "embreex; platform_machine == 'x86_64'",
         "filelock",
         "huggingface_hub",
         "jinja2",
+        "lz4",
         "nncf>=3",
         "numpy>=1.26",
         "opencv-python-headless>=4.10",
@@ -61,8 +63,8 @@ setup(
         "tensorboardX",
         "threadpoolctl",
         "tokenizers",
-        "torch==2.14.1",
-        "torchvision==0.29.1",
+        "torch>=2.14.1,<3",  # The last for Humble's Python.
+        "torchvision>=0.29.2",
         "tqdm",
         "transformers>=5,<6",
         "trimesh>=4.6",

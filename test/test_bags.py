@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from backports import zstd
 from recordings import TYPES
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
+from scoa_ros.bags.packing import zstd
 from scoa_ros.bags.reading import Bag
 from scoa_ros.cli.main import main
 from scoa_ros.errors import ScoaError

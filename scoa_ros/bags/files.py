@@ -6,8 +6,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from backports import zstd
-
+from scoa_ros.bags.packing import zstd
 from scoa_ros.errors import ScoaError
 
 _NAME = re.compile(

@@ -8,13 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from backports import zstd
 from platformdirs import user_cache_path
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from scoa_ros.bags import salvage
 from scoa_ros.bags.files import openable, storage_files
+from scoa_ros.bags.packing import zstd
 from scoa_ros.errors import ScoaError
 
 _SALVAGE = {".mcap": salvage.mcap, ".bag": salvage.ros1, ".db3": salvage.sqlite}

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 import lz4.frame
-from backports import zstd
 from rosbags.rosbag1.reader import Header, ReaderError, RecordType
+
+from scoa_ros.bags.packing import zstd
 
 Rescued = Iterator[tuple[str, str, int, bytes]]
 _LARGEST = 1 << 30

@@ -98,7 +98,7 @@ def _patch(camera: Camera, tilt: tuple[float, ...], height: int) -> _Patch:
     step = 16
     rough = project(np.arange(0, height, step), np.arange(0, 2 * height, step))[1]
     rows, columns = (
-        np.arange(max(seen.min() - 1, 0) * step, min((seen.max() + 2) * step, limit))
+        np.arange(max(int(seen.min()) - 1, 0) * step, min(int(seen.max() + 2) * step, limit))
         for seen, limit in zip(np.nonzero(rough), (height, 2 * height), strict=True)
     )
     return _Patch(rows[0], columns[0], *(a.astype(np.float32) for a in project(rows, columns)))

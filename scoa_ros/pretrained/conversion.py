@@ -25,7 +25,9 @@ def save(model: Any, forward: Callable[..., Any], example: list[torch.Tensor], p
             return forward(self.model, *inputs)
 
     nncf.set_log_level(logging.ERROR)
-    graph = openvino.convert_model(Part().eval(), example_input=tuple(example))
+    any_size = tuple([torch.export.Dim.AUTO] * tensor.ndim for tensor in example)
+    program = torch.export.export(Part().eval(), tuple(example), dynamic_shapes=(any_size,))
+    graph = openvino.convert_model(program)
     graph = nncf.compress_weights(graph, mode=nncf.CompressWeightsMode.INT8_SYM)
     openvino.save_model(graph, path, compress_to_fp16=False)
 

@@ -66,7 +66,7 @@ def _noted(
     task: Task, root: Path, words: dict[str, Floats], settings: Settings, rng: np.random.Generator
 ) -> Generator[Situation, Choice, Rollout]:
     agent, rooms = stage_in(root).agent(task, words), stage_in(root).rooms(task.building.scan)
-    person = Knower(task, rooms, rng.choice([0, settings.wrong_replies]))
+    person = Knower(task, rooms, float(rng.choice([0, settings.wrong_replies])))
     alone, rollout = rng.random() < settings.empty_houses, Rollout()
     search = agent.search(None if alone else person.ask)
     situation = next(search)

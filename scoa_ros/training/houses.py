@@ -59,7 +59,8 @@ def _searches(
         stranger = _unit(rng.choice(list(words.values()), 3).sum(axis=0))
         stranger = blur * (stranger + 0.3 * _unit(rng.normal(size=len(stranger))))
         learner = _Learner(weights, rng, episode, body, stranger)
-        alone, wrong = rng.random() < settings.empty_houses, rng.choice([0, settings.wrong_replies])
+        alone = rng.random() < settings.empty_houses
+        wrong = float(rng.choice([0, settings.wrong_replies]))
         person = SimulatedPerson(episode, body, wrong=wrong, earshot=0 if alone else math.inf)
         eyes = ModelledEyes(sensor, words, episode.house, rng, Optics.any(rng))
         limit = settings.time_limit * (1 if episode.instances else 0.6)

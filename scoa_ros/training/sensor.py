@@ -47,7 +47,7 @@ def measure_sensor(out: Path, houses: int, models: Path | None) -> Path:
     model = SensorModel(
         tabled(things[:, 5], classes(things, things[:, 4]), sizes + 2 * (len(LIKENESSES) + 1)),
         tabled(marks[:, 4], size_classes(marks), sizes),
-        misnamed=round(len(misnamed) / max(len(misnamed) + (marks[:, 4] > 0).sum(), 1), 3),
+        misnamed=round(len(misnamed) / max(len(misnamed) + int((marks[:, 4] > 0).sum()), 1), 3),
         strays=round(len(strays) / (houses * _PANORAMAS_PER_HOUSE * _LABELS_PER_PANORAMA), 3),
         stray_scores=np.quantile([0, *strays], np.linspace(0.01, 0.99, 50)).round(3).tolist(),
     )
