@@ -45,6 +45,6 @@ lint: install
 .venv/installed: setup.py
 	$(if $(PYTHON),,$(error rclpy has wheels for Python 3.10 to 3.14 only. Install Python 3.14))
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
-	$(if $(TORCH_INDEX),$(BIN)/pip install --index-url $(TORCH_INDEX) torch torchvision)
+	$(if $(TORCH_INDEX),$(BIN)/pip install --index-url $(TORCH_INDEX) 'torch<2.17' torchvision)
 	$(BIN)/pip install --no-compile --editable '.[$(EXTRAS)]'
 	touch $@

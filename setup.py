@@ -63,7 +63,7 @@ setup(
         "tensorboardX",
         "threadpoolctl",
         "tokenizers",
-        "torch>=2.14.1,<3",  # The last for Humble's Python.
+        "torch>=2.14.1,<2.17",  # 2.14 is the last for Humble's Python.
         "torchvision>=0.29.2",
         "tqdm",
         "transformers>=5,<6",
