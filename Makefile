@@ -12,6 +12,9 @@ PYTHON ?= $(shell for v in 14 13 12 11 10; do python3.$$v -c '' 2>/dev/null && e
 EXTRAS := ros,dev
 endif
 
+# Packages are compiled as they are first imported, and tests start hundreds of processes.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo gazebo test lint
 
 install: .venv/installed

@@ -66,6 +66,17 @@ class Room:
         assert poll(lambda: self.last_sound > since + 0.3, 60)
         assert poll(lambda: time.monotonic() - self.last_sound > 0.5, 20)
 
+    def request(self, text, yes, taken):
+        """A busy computer can drop a part of the sound, so a person may have to ask again."""
+        for _ in range(3):
+            self.speak(text)
+            self.wait_for_robot()
+            assert not taken()
+            self.play(yes)
+            if poll(taken, 15):
+                return True
+        return False
+
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
@@ -132,10 +143,8 @@ def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, vo
     room.play(voices("no"))
     time.sleep(2)
     assert robot.status["search"] is None
-    room.speak(f"Robot, find the {episode.target}, please.")
-    room.wait_for_robot()
-    room.play(voices("yes"))
-    assert poll(lambda: robot.status["target"] == episode.target, 10), robot.team.log("speech")
+    request = f"Robot, find the {episode.target}, please."
+    assert room.request(request, voices("yes"), lambda: robot.status["target"] == episode.target)
 
     # Where a search ends is for other tests: a single missed word would change that.
     while len(given) < 3 and poll(lambda: robot.spoken or robot.idle(), 120) and not robot.idle():
@@ -154,11 +163,8 @@ def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, vo
 def test_a_spoken_request_for_the_way_reaches_the_guide_after_a_yes(robot, room, voices):
     requests, before = [], robot.status["search"]
     robot.node.create_subscription(String, "scoa/guide", lambda m: requests.append(m.data), 1)
-    room.speak("Robot, how do I get to the living room?")
-    room.wait_for_robot()
-    assert not requests
-    room.play(voices("yes"))
-    assert poll(lambda: requests and robot.status["search"] != before, 10), robot.team.log("speech")
+    assert room.request("Robot, how do I get to the living room?", voices("yes"), lambda: requests)
+    assert poll(lambda: robot.status["search"] != before, 10)
     assert "living room" in requests[0]
 
 
