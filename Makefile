@@ -1,6 +1,7 @@
 # PYTHON picks the interpreter. TORCH_INDEX, if set to PyTorch's CPU-only package index, saves the
 # gigabytes of CUDA that torch otherwise brings on x86-64.
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --no-compile
 # Where ROS 2 is sourced it is used. Elsewhere it comes as wheels.
 ifdef ROS_DISTRO
 PYTHON ?= /usr/bin/python3
@@ -28,15 +29,15 @@ gazebo: install
 # Tests of running nodes mostly wait, so the others run beside them, on the CPU that they leave.
 LIVE := $(patsubst %,test/test_%.py,demo field gazebo guiding_nodes launch nodes sound)
 
-test: lint
+test: install
 ifdef ARGS
 	$(BIN)/pytest $(ARGS)
 else
 	@log=$$(mktemp); \
 	OMP_NUM_THREADS=1 nice -n 19 $(BIN)/pytest $(LIVE:%=--ignore=%) >$$log 2>&1 & others=$$!; \
 	trap 'kill $$others' INT TERM; \
-	$(BIN)/pytest $(LIVE); live=$$?; wait $$others; rest=$$?; \
-	cat $$log; rm $$log; [ $$live$$rest = 00 ]
+	$(BIN)/pytest $(LIVE); live=$$?; $(MAKE) lint; lint=$$?; wait $$others; rest=$$?; \
+	cat $$log; rm $$log; [ $$live$$lint$$rest = 000 ]
 endif
 
 lint: install
@@ -49,5 +50,5 @@ lint: install
 	$(if $(PYTHON),,$(error rclpy has wheels for Python 3.10 to 3.14 only. Install Python 3.14))
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
 	$(if $(TORCH_INDEX),$(BIN)/pip install --index-url $(TORCH_INDEX) 'torch<2.17' torchvision)
-	$(BIN)/pip install --no-compile --editable '.[$(EXTRAS)]'
+	$(INSTALL) --editable '.[$(EXTRAS)]'
 	touch $@
