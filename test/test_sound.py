@@ -67,7 +67,7 @@ class Room:
         assert poll(lambda: time.monotonic() - self.last_sound > 0.5, 20)
 
     def request(self, text, yes, taken):
-        """A busy computer can drop a part of the sound, so a person may have to ask again."""
+        """Asks, and confirms with `yes`, up to three times. True once the robot has `taken` it."""
         for _ in range(3):
             self.speak(text)
             self.wait_for_robot()
@@ -144,7 +144,8 @@ def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, vo
     time.sleep(2)
     assert robot.status["search"] is None
     request = f"Robot, find the {episode.target}, please."
-    assert room.request(request, voices("yes"), lambda: robot.status["target"] == episode.target)
+    taken = room.request(request, voices("yes"), lambda: robot.status["target"] == episode.target)
+    assert taken, robot.team.log("speech")
 
     # Where a search ends is for other tests: a single missed word would change that.
     while len(given) < 3 and poll(lambda: robot.spoken or robot.idle(), 120) and not robot.idle():
@@ -163,8 +164,8 @@ def test_a_spoken_request_starts_a_search_that_real_voices_guide(robot, room, vo
 def test_a_spoken_request_for_the_way_reaches_the_guide_after_a_yes(robot, room, voices):
     requests, before = [], robot.status["search"]
     robot.node.create_subscription(String, "scoa/guide", lambda m: requests.append(m.data), 1)
-    assert room.request("Robot, how do I get to the living room?", voices("yes"), lambda: requests)
-    assert poll(lambda: robot.status["search"] != before, 10)
+    taken = room.request("Robot, how do I get to the living room?", voices("yes"), lambda: requests)
+    assert taken and poll(lambda: robot.status["search"] != before, 10), robot.team.log("speech")
     assert "living room" in requests[0]
 
 

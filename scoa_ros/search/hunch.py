@@ -24,7 +24,7 @@ def place_to_ask_at(
     """Where "Is it right here, beside me?" is worth putting next, if anywhere."""
     if history.is_spent or belief @ (1 - situation.open) < _MISSED:
         return None
-    near, tried = belief @ (situation.apart.T < _REACH), np.reshape(memory.tried, (-1, 2))
+    near, tried = np.dot(situation.apart < _REACH, belief), np.reshape(memory.tried, (-1, 2))
     for place in np.argsort(-near / (situation.metres + LOOK_METRES)).tolist():
         point, there = situation.points[place], situation.metres[place] < THERE
         may_go = there or (length_of(tried - point) < 0.3).sum() < _TRIES
