@@ -47,7 +47,10 @@ lint: install
 	$(BIN)/lint-imports
 
 .venv/installed: setup.py
-	$(if $(PYTHON),,$(error rclpy has wheels for Python 3.10 to 3.14 only. Install Python 3.14))
+ifndef ROS_DISTRO
+	@$(or $(PYTHON),false) -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 15))' || \
+	{ echo 'rclpy has wheels for Python 3.10 to 3.14 only. Install one, or name it in PYTHON=.' >&2; exit 1; }
+endif
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
 	$(if $(TORCH_INDEX),$(BIN)/pip install --index-url $(TORCH_INDEX) 'torch<2.17' torchvision)
 	$(INSTALL) --editable '.[$(EXTRAS)]'
