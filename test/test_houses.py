@@ -9,6 +9,7 @@ from scoa_ros.sim.catalogue import kinds, targets
 from scoa_ros.sim.episode import Episode
 from scoa_ros.sim.house import FIRST_REPORTING_SEED, House
 from scoa_ros.sim.person import truth
+from scoa_ros.sim.sensor import in_view
 
 
 def test_reporting_houses_share_no_furniture_with_the_others():
@@ -67,3 +68,16 @@ def test_the_body_maps_what_it_passes_and_its_odometry_drifts():
 )
 def test_a_name_means_one_kind_of_thing(target, kinds_meant):
     assert {thing.label for thing in Episode.generate(1, target).instances} == kinds_meant
+
+
+def test_the_sensor_model_sees_what_is_in_plain_sight_and_nothing_through_a_wall():
+    house, rng, plain = House.generate(1), np.random.default_rng(0), []
+    walls = house.paint(house.walls)
+    for point in rng.choice(house.roadmap.points, 15):
+        seen = in_view(house, Pose.at(point))[0]
+        for number, thing in enumerate(house.things):
+            parts = rng.uniform(thing.footprint[:2], thing.footprint[2:], (60, 2))
+            assert number not in seen or walls.clear_between(point, parts).any()
+            if thing.elevation < 0.9 < thing.top and house.in_sight(parts, seen_from=point).all():
+                plain.append(number in seen)
+    assert len(plain) > 10 and all(plain)

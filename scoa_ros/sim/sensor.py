@@ -68,7 +68,9 @@ def in_view(house: House, pose: Pose, optics: Optics = USUAL) -> tuple[Ints, Flo
     )
     # A door frame hides a part of a thing, and its box then holds only the rest.
     across = sides[:, :1] + np.diff(sides) * np.linspace(0.05, 0.95, 10)
-    fronts = pose.point + direction(middle[:, None] + across) * near[:, None, None]
+    rays = direction(middle[:, None] + across)
+    crossings = (prints.reshape(-1, 2, 1, 2) - pose.point) / (rays[:, None] + 1e-12)
+    fronts = pose.point + rays * crossings.min(axis=1).max(axis=-1, keepdims=True).clip(0)
     shown = house.opaque.scan_from(pose.point, 15).reaches(fronts, slack=0.1)
     visible = np.flatnonzero((shown.mean(axis=1) >= 0.4) & (high - low > 0.01))
     centre = (across * shown).sum(axis=1) / shown.sum(axis=1).clip(1)
