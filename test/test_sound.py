@@ -67,15 +67,12 @@ class Room:
         assert poll(lambda: time.monotonic() - self.last_sound > 0.5, 20)
 
     def request(self, text, yes, taken):
-        """Asks, and confirms with `yes`, up to three times. True once the robot has `taken` it."""
-        for _ in range(3):
-            self.speak(text)
-            self.wait_for_robot()
-            assert not taken()
-            self.play(yes)
-            if poll(taken, 15):
-                return True
-        return False
+        """Asks, and confirms with `yes`. True once the robot has `taken` it."""
+        self.speak(text)
+        self.wait_for_robot()
+        assert not taken()
+        self.play(yes)
+        return poll(taken, 15)
 
 
 @pytest.fixture(scope="module")
