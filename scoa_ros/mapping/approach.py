@@ -10,14 +10,15 @@ from scoa_ros.geometry.pose import length_of
 from scoa_ros.mapping.chart import Chart
 from scoa_ros.mapping.leads import Lead
 
-STOP_DISTANCE, _PEEK = 1.05, 2.2
+_STOP, _CLOSE_STOP, _PEEK = 1.05, 0.6, 2.2
 _WEIGHED = 1500
 _NEAREST_VIEW, _FARTHEST_VIEW = 1.15, 2.0
 
 
-def stopping_node(chart: Chart, lead: Lead, robot: Floats) -> int:
-    gaps = length_of(chart.points - lead.point)
-    return _cheapest(chart, lead, robot, 5 * np.maximum(gaps - STOP_DISTANCE, 0))
+def stopping_node(chart: Chart, lead: Lead, robot: Floats, *, close: bool = False) -> int:
+    """A `close` one allows for a thing that stands behind what the lidar met."""
+    gaps = length_of(chart.points - lead.point) - (_CLOSE_STOP if close else _STOP)
+    return _cheapest(chart, lead, robot, 5 * np.maximum(gaps, 0))
 
 
 def viewing_node(chart: Chart, lead: Lead, robot: Floats, *, away_from: list[Floats]) -> int:

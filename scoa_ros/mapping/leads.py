@@ -116,10 +116,18 @@ class Lead:
         """How well a new sighting fits this thing, from 0 to about 1."""
         return float(np.sqrt(self._odds / self._odds.max()).dot(self.best.agreement(ray)) / 5)
 
+    def is_in(self, latest: Observation) -> bool:
+        return self.rays[-1].observation is latest
+
     @property
     def stale(self) -> bool:
         """Only an earlier search has seen it, and it may have been moved since."""
         return self.rays[-1].remembered
+
+    @property
+    def believers(self) -> int:
+        """How many of this search's views took it for the target."""
+        return sum(ray.sighting.believed and not ray.remembered for ray in self.rays)
 
     @property
     def gone(self) -> bool:

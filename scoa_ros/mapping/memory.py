@@ -88,7 +88,7 @@ class Memory:
 
     def lead_of(self, ray: Ray) -> Lead | None:
         """The one that a new sighting is of, if any."""
-        others = [lead for lead in self.leads if lead.rays[-1].observation is not ray.observation]
+        others = [lead for lead in self.leads if not lead.is_in(ray.observation)]
         fits = [lead.fit(ray) for lead in others]
         return others[int(np.argmax(fits))] if fits and max(fits) > _SAME_THING else None
 

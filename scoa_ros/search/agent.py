@@ -17,7 +17,7 @@ from scoa_ros.dialogue.questions import (
 from scoa_ros.dialogue.replies import Reply
 from scoa_ros.geometry.grid import Grid
 from scoa_ros.geometry.pose import Pose, angle_of
-from scoa_ros.mapping.approach import peeking_node, viewing_node
+from scoa_ros.mapping.approach import peeking_node, stopping_node, viewing_node
 from scoa_ros.mapping.chart import Chart
 from scoa_ros.mapping.leads import PLAIN, Lead, Ray
 from scoa_ros.mapping.memory import Memory
@@ -29,14 +29,21 @@ from scoa_ros.policy.policies import Choice, Scoa
 from scoa_ros.policy.prospects import Prospects
 from scoa_ros.search.decisions import Ask, Decision, Found, GiveUp, Go
 from scoa_ros.search.hunch import THERE, place_to_ask_at
+from scoa_ros.search.judgement import (
+    CERTAIN,
+    CERTAIN_ALONE,
+    DOUBTFUL,
+    LAST_RESORT,
+    LIKELY,
+    PROMISING,
+    best_there_is,
+    is_outshone,
+    stands_out,
+)
 from scoa_ros.search.limits import DEFAULT_RADIUS
 from scoa_ros.search.reasons import Reasons
 
 _POINTING_RANGE, _MAX_VISITS = 4.0, 2
-_CERTAIN, _CERTAIN_ALONE, _LIKELY, _PROMISING, _DOUBTFUL, _LAST_RESORT = (
-    0.95, 0.9, 0.7, 0.35, 0.15, 0.07,
-)  # fmt: skip
-"""Chances that a lead is the target."""
 _IMPATIENCE = 0.02
 _SECOND_LOOKS = 6
 """After the house is searched, if the person has said that the target is somewhere."""
@@ -65,7 +72,7 @@ class Agent:
         self._aim: Floats | None = None
         self._looks = self._second_looks = 0
         self._self_lean: float | None = None
-        self._elsewhere, self._expects_it, self._beside = "", False, False
+        self._elsewhere, self._expects_it, self._beside, self._late = "", False, False, False
         self.reasons = Reasons()
         """For the last decision."""
 
@@ -122,6 +129,9 @@ class Agent:
             self._lead.unreachable = self._lead.visits >= _MAX_VISITS
             self._lead.visits += 1
 
+    def hurry(self) -> None:
+        self._late = True
+
     def overruled(self) -> None:
         """The robot went elsewhere, so that place is as untried as it was."""
         del self.memory.tried[-1:]
@@ -139,30 +149,36 @@ class Agent:
         # Of two leads as good as each other, the nearer comes first.
         order = np.argsort(-(choice.chances / (situation.metres + 20))[: len(chances)])
         leads = [prospects.leads[number] for number in order]
+        leads = [
+            one for one in leads if not is_outshone(one, chances, self.memory.observations[-1])
+        ]
         searched = not prospects.places.due.any()
-        least = _LAST_RESORT if searched else _PROMISING
+        least = LAST_RESORT if searched else PROMISING
         chosen = prospects.leads[choice.place : choice.place + 1]
         worthwhile = [
             lead
             for lead in leads
             if chances[lead] >= least
             or lead.verdicts[-1:] == [True]
-            or _stands_out(lead)
+            or stands_out(lead)
             or (lead in chosen and not lead.visits)
         ]
         self._self_lean = None
-        if self._beside and np.exp(choice.belief) @ (situation.metres < 1.5) >= _PROMISING:
+        if self._beside and np.exp(choice.belief) @ (situation.metres < 1.5) >= PROMISING:
             self._lead, self._beside = None, False
             return Found(self._pose)
         for self._lead in worthwhile:
             if decision := self._settle(self._lead, chances[self._lead], searched):
                 return decision
-        to_visit = [lead for lead in worthwhile if lead.visits < _MAX_VISITS + _stands_out(lead)]
+        to_visit = [lead for lead in worthwhile if lead.visits < _MAX_VISITS + stands_out(lead)]
         self._lead = None
-        if self._elsewhere and not any(chances[lead] >= _PROMISING for lead in to_visit):
+        hopeful = any(chances[lead] >= PROMISING for lead in to_visit)
+        if self._late and not hopeful and (found := self._best_there_is(chances)):
+            return found
+        if self._elsewhere and not hopeful:
             return GiveUp(f"The {self.target} is {self._elsewhere}, and I cannot take the stairs.")
         if searched and not to_visit and not self._looks_again(bool(situation.open.any())):
-            return self._last_word(chances)
+            return self._best_there_is(chances) or GiveUp()
         if floor := self._about_stairs():
             return Ask(floor, self_answer=False)
         number, hunch = self._question(choice, questions, situation.points), None
@@ -178,7 +194,7 @@ class Agent:
             return self._go(int(prospects.nodes[hunch]))
         if not to_visit:
             return self._go(self._peek(choice.place))
-        self._expects_it = chances[to_visit[0]] >= _LIKELY or _stands_out(to_visit[0])
+        self._expects_it = chances[to_visit[0]] >= LIKELY or stands_out(to_visit[0])
         return self._visit(to_visit[0])
 
     @property
@@ -227,33 +243,34 @@ class Agent:
         may_ask = self._has_listener and not said and lead.pointed_out < _MAX_VISITS
         may_ask = may_ask and bool(self._history.new([asking]))
         # With no one to confirm, it settles for less as the search goes on.
-        waned = _LIKELY if searched else max(_CERTAIN_ALONE - _IMPATIENCE * self._looks, _LIKELY)
-        enough = _CERTAIN if may_ask else waned if lead.visits else _CERTAIN_ALONE
-        if (said == [True] and (chance >= _PROMISING or searched)) or (
-            chance >= enough and not lead.stale
-        ):
+        waned = LIKELY if searched else max(CERTAIN_ALONE - _IMPATIENCE * self._looks, LIKELY)
+        enough = CERTAIN if may_ask else waned if lead.visits else CERTAIN_ALONE
+        if said == [True] and (chance >= PROMISING or searched):
             return Found(stop)
-        in_view = lead.rays[-1].observation is self.memory.observations[-1] or lead.visits
+        if chance >= enough and not lead.stale:
+            return Found(stop if chance >= CERTAIN else self._close_stop(lead))
+        in_view = lead.is_in(self.memory.observations[-1]) or lead.visits
         near = self._pose.distance_to(lead.point) <= _POINTING_RANGE
         # A likely lead is on the way in any case, and a closer look may spare the question.
-        unsure = chance < _LIKELY and not _stands_out(lead)
-        pays = (lead.visits or unsure) and (searched or chance >= _DOUBTFUL)
-        return Ask(asking, chance >= _LIKELY) if may_ask and in_view and near and pays else None
+        unsure = chance < LIKELY and not stands_out(lead)
+        pays = (lead.visits or unsure) and (searched or chance >= DOUBTFUL)
+        return Ask(asking, chance >= LIKELY) if may_ask and in_view and near and pays else None
 
     def _looks_again(self, can: bool) -> bool:
         said_yes = any(answer.lean > 0 for answer in self._history.answers)
         self._second_looks += not self._history.talk()[0]
         return can and said_yes and self._second_looks <= _SECOND_LOOKS
 
-    def _last_word(self, chances: dict[Lead, float]) -> Found | GiveUp:
-        fresh = {lead: chance for lead, chance in chances.items() if not lead.stale}
-        self._lead = max(fresh, key=fresh.__getitem__, default=None)
-        return (
-            Found(self._stop(self._lead)) if self._lead and fresh[self._lead] >= 0.5 else GiveUp()
-        )
+    def _best_there_is(self, chances: dict[Lead, float]) -> Found | None:
+        self._lead = best_there_is(chances)
+        return self._lead and Found(self._close_stop(self._lead), sure=False)
 
     def _stop(self, lead: Lead) -> Pose:
         node = self._prospects.nodes[self._prospects.leads.index(lead)]
+        return self._chart.goal_at(node, self._pose, facing=lead.point)
+
+    def _close_stop(self, lead: Lead) -> Pose:
+        node = stopping_node(self._chart, lead, self._pose.point, close=True)
         return self._chart.goal_at(node, self._pose, facing=lead.point)
 
     def _peek(self, number: int) -> int:
@@ -279,9 +296,3 @@ class Agent:
         routes = self._chart.routes_from(self._pose.point)
         self.reasons.sets_off = float(routes.set_off(np.array([node]))[0])
         return Go(goal)
-
-
-def _stands_out(lead: Lead) -> bool:
-    """It is the target, most likely, though it may be unclear just where."""
-    gone = lead.stale and lead.visits
-    return lead.best.sighting.score >= PLAIN and not gone and False not in lead.verdicts

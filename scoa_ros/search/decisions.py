@@ -26,6 +26,8 @@ class Found:
     """The target is in reach of this pose."""
 
     goal: Pose
+    sure: bool = True
+    """If not, it is the best that a whole search has to show."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ from scoa_ros.search.record import Exchange, Outcome, Run, Step
 
 ARRIVED = 0.55
 """Metres. Nav2 reports success at a substitute for a goal that it cannot reach."""
+_LATE = 0.8
+"""The share of the time limit after which the agent is hurried."""
 
 
 class Searcher(Protocol):
@@ -41,6 +43,9 @@ class Searcher(Protocol):
     def hear(self, asked: Ask, reply: Reply) -> None: ...
 
     def blocked(self) -> None: ...
+
+    def hurry(self) -> None:
+        """There is time for little more than one drive."""
 
 
 class Passing(NamedTuple):
@@ -163,6 +168,8 @@ def _steps(
         return halts[-1]
 
     while True:
+        if robot.seconds() >= _LATE * time_limit:
+            agent.hurry()
         decision = deliberate(run, agent, seen, robot.costmap(), person, watch)
         if isinstance(decision, GiveUp):
             where = " that is clear of the stairs" * bool(len(Stairs(run.panoramas).points))
@@ -174,7 +181,8 @@ def _steps(
         if any(halts) or (ended and robot.trail()[-1].distance_to(decision.goal.point) < ARRIVED):
             failures = 0
             if isinstance(decision, Found):
-                return Outcome.FOUND, f"I have found the {run.target}."
+                words = "I have found the {}." if decision.sure else "This may be the {}."
+                return Outcome.FOUND, words.format(run.target)
         else:
             agent.blocked()
             if (failures := failures + 1) >= max_failed_goals:

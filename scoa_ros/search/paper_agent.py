@@ -98,6 +98,9 @@ class PaperAgent:
     def blocked(self) -> None:
         self._failed = np.vstack([self._failed, self._goal])
 
+    def hurry(self) -> None:
+        """As published, it knows nothing of time."""
+
     def _question(self, here: Observation) -> Ask | None:
         network, self._has_asked = self._network, True
         view = int(network.question_scores(self._state, self._scene, self._encoded).argmax())
