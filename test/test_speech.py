@@ -110,6 +110,11 @@ def test_in_a_ringing_room_it_hears_the_person_and_not_itself(listener, data, se
     assert meanings(listener, echo.after_ringing(heard[end:])) == [Reply.YES]
 
 
+def test_a_long_speech_is_made_to_its_end():
+    sentence = "Turn left at the sofa, and go straight on to the kitchen. "
+    assert len(synthesise(sentence * 40)) > 39 * len(synthesise(sentence))
+
+
 def test_markup_and_shell_words_are_only_spoken():
     assert 2 < len(synthesise('--help <break time="60s"/> $(exit 1)')) / RATE < 20
 
