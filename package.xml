@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>scoa_ros</name>
-  <version>0.3.0</version>
+  <version>0.3.1</version>
   <description>Find a named object in an unknown house by asking yes/no questions, on a Nav2 robot with no GPU.</description>
   <maintainer email="maintainers@scoa-ros.example">The scoa_ros maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -27,7 +27,7 @@ shared = [file for top in ("config", "launch", "models") for file in Path(top).r
 
 setup(
     name="scoa_ros",
-    version="0.3.0",
+    version="0.3.1",
     description="Find a named object in an unknown house by asking yes/no questions.",
     license="Apache-2.0",
     python_requires=">=3.10",  # A robot runs its ROS distribution's Python: 3.10 on Humble.
