@@ -263,7 +263,7 @@ class Agent:
 
     def _best_there_is(self, chances: dict[Lead, float]) -> Found | None:
         self._lead = best_there_is(chances)
-        return self._lead and Found(self._close_stop(self._lead), sure=False)
+        return Found(self._close_stop(self._lead), sure=False) if self._lead else None
 
     def _stop(self, lead: Lead) -> Pose:
         node = self._prospects.nodes[self._prospects.leads.index(lead)]
