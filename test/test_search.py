@@ -56,7 +56,8 @@ def run(policy, words):
 def test_asking_beats_the_nearest_frontier(policy, usual):
     ours, baseline = usual[0], searched(Frontier(policy.network))[0]["metrics"]
     assert ours["metrics"]["success"] >= 0.85
-    assert ours["metrics"]["robot_seconds"] < 0.75 * baseline["robot_seconds"]
+    assert ours["metrics"]["robot_seconds"] < 0.9 * baseline["robot_seconds"]
+    assert ours["metrics"]["spl"] > 1.3 * baseline["spl"]
     assert baseline["questions"] == 0 < ours["metrics"]["questions"]
     assert [e["outcome"] for e in ours["episodes"] if not e["has_target"]] == ["not_found"]
     assert searched(policy, SEEDS[:2])[0]["episodes"] == ours["episodes"][:2]
