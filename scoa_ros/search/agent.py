@@ -37,7 +37,7 @@ from scoa_ros.search.judgement import (
     LIKELY,
     PROMISING,
     best_there_is,
-    is_outshone,
+    outshone,
     stands_out,
 )
 from scoa_ros.search.limits import DEFAULT_RADIUS
@@ -148,10 +148,8 @@ class Agent:
 
         # Of two leads as good as each other, the nearer comes first.
         order = np.argsort(-(choice.chances / (situation.metres + 20))[: len(chances)])
-        leads = [prospects.leads[number] for number in order]
-        leads = [
-            one for one in leads if not is_outshone(one, chances, self.memory.observations[-1])
-        ]
+        passed_over = outshone(chances, self.memory.observations[-1])
+        leads = [prospects.leads[n] for n in order if prospects.leads[n] not in passed_over]
         searched = not prospects.places.due.any()
         least = LAST_RESORT if searched else PROMISING
         chosen = prospects.leads[choice.place : choice.place + 1]
@@ -248,7 +246,7 @@ class Agent:
         if said == [True] and (chance >= PROMISING or searched):
             return Found(stop)
         if chance >= enough and not lead.stale:
-            return Found(stop if chance >= CERTAIN else self._close_stop(lead))
+            return Found(self._stop(lead, close=chance < CERTAIN))
         in_view = lead.is_in(self.memory.observations[-1]) or lead.visits
         near = self._pose.distance_to(lead.point) <= _POINTING_RANGE
         # A likely lead is on the way in any case, and a closer look may spare the question.
@@ -263,14 +261,13 @@ class Agent:
 
     def _best_there_is(self, chances: dict[Lead, float]) -> Found | None:
         self._lead = best_there_is(chances)
-        return Found(self._close_stop(self._lead), sure=False) if self._lead else None
+        return Found(self._stop(self._lead, close=True), sure=False) if self._lead else None
 
-    def _stop(self, lead: Lead) -> Pose:
-        node = self._prospects.nodes[self._prospects.leads.index(lead)]
-        return self._chart.goal_at(node, self._pose, facing=lead.point)
-
-    def _close_stop(self, lead: Lead) -> Pose:
-        node = stopping_node(self._chart, lead, self._pose.point, close=True)
+    def _stop(self, lead: Lead, *, close: bool = False) -> Pose:
+        if close:
+            node = stopping_node(self._chart, lead, self._pose.point, close=True)
+        else:
+            node = self._prospects.nodes[self._prospects.leads.index(lead)]
         return self._chart.goal_at(node, self._pose, facing=lead.point)
 
     def _peek(self, number: int) -> int:

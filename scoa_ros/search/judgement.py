@@ -14,12 +14,14 @@ def stands_out(lead: Lead) -> bool:
     return lead.best.sighting.score >= PLAIN and not gone and False not in lead.verdicts
 
 
-def is_outshone(lead: Lead, chances: dict[Lead, float], latest: Observation) -> bool:
-    """The robot went to see it, and saw a likelier one instead: often the same thing, better
+def outshone(chances: dict[Lead, float], latest: Observation) -> set[Lead]:
+    """The robot went to see these, and saw a likelier one instead: often the same thing, better
     placed."""
-    best = max((chances[other] for other in chances if other.is_in(latest)), default=0)
-    missed = lead.visits and not lead.is_in(latest) and True not in lead.verdicts
-    return bool(missed and best > max(chances[lead], LIKELY))
+    best = max((chances[lead] for lead in chances if lead.is_in(latest)), default=0)
+    missed = (lead for lead in chances if lead.visits and not lead.is_in(latest))
+    return {
+        lead for lead in missed if best > max(chances[lead], LIKELY) and True not in lead.verdicts
+    }
 
 
 def best_there_is(chances: dict[Lead, float]) -> Lead | None:
